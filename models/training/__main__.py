@@ -1,0 +1,45 @@
+"""Runs the stages of training in order. Each resumes, or is skipped, where its work is already done."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from . import evaluate, export
+from .detector import real
+from .detector import train as detector
+from .icons import train as icons
+from .paths import ROOT, WORK
+from .reader import train as reader
+from .synthetic import generate
+
+CANDIDATES = WORK / "candidates"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="make train STAGES=", description=__doc__)
+    parser.add_argument("stages", nargs="*", help="by default, all but `evaluate`")
+    parser.add_argument("--screens", type=int, default=4500, help="how many synthetic screens")
+    parser.add_argument(
+        "--minutes", type=float, help="the processor time to train a network for, earlier runs included"
+    )
+    parser.add_argument("--models", type=Path, help="for `evaluate`: a folder of networks instead of the built-in ones")
+    args = parser.parse_args()
+    stages: dict[str, Callable[[], None]] = {
+        "synthetic": lambda: generate.run(args.screens),
+        # The real screens' lines are confirmed by a reader that has seen only synthetic ones.
+        "first-reader": lambda: reader.run(10),
+        "labels": real.run,
+        "reader": lambda: reader.run(args.minutes or 26),
+        "icons": lambda: icons.run(args.minutes or 10),
+        "detector": lambda: detector.run(args.minutes or 140),
+        "export": lambda: export.run(["detector", "reader", "icons"], CANDIDATES),
+        "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
+    }
+    if unknown := set(args.stages) - set(stages):
+        parser.error(f"no stage is called {', '.join(unknown)}; there are {', '.join(stages)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    for name in args.stages or list(stages)[:-1]:
+        stages[name]()
+
+
+main()

@@ -1,0 +1,1 @@
+"""The detector: text lines, icons, targets with their roles and states, and scrolling regions."""

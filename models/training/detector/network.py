@@ -1,0 +1,156 @@
+"""The detector: ResNet-18's first three stages, attention over the whole screen, and two decoders."""
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..layers import Residual, conv
+from .labels import DIRECTIONS, ROLES, TRAITS, ZONES
+
+BACKBONE = "timm/resnet18.a1_in1k"
+COARSE_STRIDE, FINE_STRIDE = 8, 2
+# `focus` weighs the cells of a target when their roles and traits are pooled, so that a row's state comes from its switch.
+# `fit` is how well a cell expects its own box to overlap the true one.
+COARSE = {
+    "target": 1,
+    "reach": 4,
+    "focus": 1,
+    "role": len(ROLES),
+    "trait": len(TRAITS),
+    "scroll": len(DIRECTIONS),
+    "zone": len(ZONES),
+    "fit": 1,
+}
+FINE = {"line": 1, "icon": 1, "reach": 4}
+
+
+def split(maps: Tensor, layout: dict[str, int]) -> dict[str, Tensor]:
+    return dict(zip(layout, maps.split(list(layout.values()), -1)))
+
+
+class Stage(nn.Module):
+    """A ResNet block, under the names that the pretrained weights use."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__()
+        stride = outputs // inputs
+        self.conv1, self.bn1 = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs)
+        self.conv2, self.bn2 = nn.Conv2d(outputs, outputs, 3, 1, 1, bias=False), nn.BatchNorm2d(outputs)
+        self.downsample = conv(inputs, outputs, 1, stride, relu=False) if stride > 1 else nn.Identity()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return functional.relu(
+            self.bn2(self.conv2(self.bn1(self.conv1(x)).relu_())).add_(self.downsample(x)), inplace=True
+        )
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int, heads: int = 4) -> None:
+        super().__init__()
+        self.heads, self.width = heads, width
+        self.nearby = nn.Conv2d(width, width, 5, padding=2, groups=width)
+        self.ask = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.answer = nn.Linear(width, width)
+        self.think = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        grid = (x + self.nearby(x)).permute(0, 2, 3, 1)
+        cells, count = grid.flatten(1, 2), x.shape[0]
+        query, key, value = (
+            self.ask(cells).reshape(count, -1, 3, self.heads, self.width // self.heads).permute(2, 0, 3, 1, 4).unbind()
+        )
+        cells = cells + self.answer(
+            functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
+        )
+        mixed: Tensor = cells + self.think(cells)
+        return mixed.reshape(grid.shape).permute(0, 3, 1, 2)
+
+
+class Rows(nn.Module):
+    """Tells each cell where it is and what else lies in its row, since screens are laid out in rows."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.place = nn.Conv2d(4, width, 1)
+        self.along = nn.Sequential(conv(2 * width, width, (5, 1)), conv(width, width, (5, 1), relu=False))
+        self.beside = nn.Sequential(
+            conv(width, 48, 1),
+            nn.Conv2d(48, 48, (1, 5), padding=(0, 6), dilation=(1, 3)),
+            nn.ReLU(),
+            conv(48, width, (1, 3), relu=False),
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        ones = torch.ones_like(x[:1, :1], dtype=torch.float32)
+        left, top = ones.cumsum(3), ones.cumsum(2)
+        place = torch.cat([left, left[..., -1:] + 1 - left, top, top[:, :, -1:] + 1 - top], 1).log() - 2.5
+        row = torch.cat([x.mean(3, keepdim=True), x.amax(3, keepdim=True)], 1)
+        return functional.relu(x + self.beside(x) + self.along(row) + self.place(place))
+
+
+def _doubled(x: Tensor) -> Tensor:
+    doubled: Tensor = functional.interpolate(x, scale_factor=2.0)
+    return doubled
+
+
+def _pooled(x: Tensor) -> Tensor:
+    """ResNet's 3x3 max pool and ReLU. PyTorch's own pool records indices, which costs an eighth of a training step."""
+    if torch.onnx.is_in_onnx_export():
+        return functional.max_pool2d(x.relu(), 3, 2, 1)
+    rows = torch.maximum(x[:, :, ::2], x[:, :, 1::2])
+    rows[:, :, 1:].clamp_min_(x[:, :, 1:-1:2])
+    cells = torch.maximum(rows[..., ::2], rows[..., 1::2])
+    cells[..., 1:].clamp_min_(rows[..., 1:-1:2])
+    return cells.relu_()
+
+
+class Detector(nn.Module):
+    """Takes RGB in 0..255, [n, 3, h, w] with sides that are multiples of 32. Gives the coarse and the fine maps, channels last."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.conv1, self.bn1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64)
+        self.layer1 = nn.Sequential(Stage(64, 64), Stage(64, 64))
+        self.layer2 = nn.Sequential(Stage(64, 128), Stage(128, 128))
+        self.layer3 = nn.Sequential(Stage(128, 256), Stage(256, 256))
+        self.whole = nn.Sequential(
+            conv(256, 160, 3, 2), Attention(160), Attention(160), Attention(160), conv(160, 128, 1)
+        )
+        self.side16, self.mix16 = conv(256, 128, 1), nn.Sequential(Residual(128), conv(128, 96, 1))
+        self.side8, self.mix8 = conv(128, 96, 1), nn.Sequential(conv(96, 96), conv(96, 96))
+        self.coarse = nn.Conv2d(96, sum(COARSE.values()), 1)
+        self.side4, self.down4 = conv(64, 32, 1), conv(96, 32, 1)
+        self.mix4 = nn.Sequential(conv(32, 32), conv(32, 32))
+        self.fine = nn.Conv2d(32, 4 * sum(FINE.values()), 1)
+        self.rows16, self.rows8 = Rows(128), Rows(96)
+        # The first stage stays as pretrained: its backward pass would cost more than all the rest.
+        self.frozen = [self.conv1, self.bn1, self.layer1]
+        for module in self.frozen:
+            module.requires_grad_(False)
+
+    def start_from_backbone(self) -> None:
+        self.load_state_dict(load_file(hf_hub_download(BACKBONE, "model.safetensors")), strict=False)
+        with torch.no_grad():
+            for head, negatives in ((self.coarse, 1), (self.fine, 8)):
+                head.weight.mul_(0.2)
+                if head.bias is not None:
+                    head.bias.zero_()[:negatives] = -2.0
+
+    def train(self, mode: bool = True) -> "Detector":
+        super().train(mode)
+        for module in self.frozen:
+            module.eval()
+        return self
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        at4 = self.layer1(_pooled(self.bn1(self.conv1((pixels - 115) / 58))))
+        at8 = self.layer2(at4)
+        at16 = self.layer3(at8)
+        up16 = self.mix16(self.rows16(self.side16(at16) + _doubled(self.whole(at16))))
+        up8 = self.mix8(self.rows8(self.side8(at8) + _doubled(up16)))
+        up4 = self.mix4(self.side4(at4) + _doubled(self.down4(up8)))
+        return self.coarse(up8).permute(0, 2, 3, 1), functional.pixel_shuffle(self.fine(up4), 2).permute(0, 2, 3, 1)

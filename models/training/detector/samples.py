@@ -1,0 +1,214 @@
+"""Augmented screens, and the maps that the detector should give for them."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from ..ink import Pixels
+from .labels import DIRECTIONS, ROLES, TRAITS, ZONES, Box, Labels
+from .network import COARSE_STRIDE, FINE_STRIDE
+
+Floats = NDArray[np.float32]
+Sample = dict[str, NDArray[np.generic]]
+SOURCE_SHARES = {"real": 0.58, "synthetic": 0.35, "weak": 0.07}
+MOST_TARGETS = 128
+PIXELS_PER_BATCH = 900_000
+
+
+def input_size(width: int, height: int) -> tuple[int, int]:
+    """The size at which the product shows a screen to the network (perception/src/maps.rs): tablets get more pixels."""
+    short, long = sorted((width, height))
+    side = 352 if long / short >= 1.65 else 512
+    other = min(round(side * long / short / 32) * 32, 2048)
+    return (side, other) if width <= height else (other, side)
+
+
+@cache
+def _picture(labels_image: str) -> Pixels:
+    picture = np.asarray(Image.open(labels_image).convert("RGB"))
+    shrink = min(1.0, 1.3 * min(input_size(picture.shape[1], picture.shape[0])) / min(picture.shape[:2]))
+    return np.asarray(cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+@cache
+def _size(labels_image: str) -> tuple[int, int]:
+    return Image.open(labels_image).size
+
+
+@dataclass
+class View:
+    """Where a screen lies on the network's canvas."""
+
+    width: int
+    height: int
+    scale: Floats
+    offset: Floats
+    right: int
+
+    def place(self, box: Box) -> Floats:
+        """The picture's edge is repeated out to the canvas's, and a box that touches its left or right follows it."""
+        placed = np.array(box, np.float32) * self.scale + self.offset
+        if placed[0] < self.offset[0] + 1.5:
+            placed[0] = 0
+        if placed[2] > self.right - 1.5:
+            placed[2] = self.width
+        return np.asarray(np.clip(placed, 0, [self.width, self.height] * 2), np.float32)
+
+    def cells(self, box: Floats, stride: int) -> tuple[slice, slice]:
+        """The cells whose centres the box holds; at least one."""
+        left, top, right, bottom = (round(edge / stride) for edge in box)
+        if box[2] <= box[0] or box[3] <= box[1]:
+            return slice(0, 0), slice(0, 0)
+        if right <= left:
+            left = int((box[0] + box[2]) / 2 / stride)
+        if bottom <= top:
+            top = int((box[1] + box[3]) / 2 / stride)
+        return slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
+
+    def blank(self, stride: int, *depth: int, value: float = 0) -> Floats:
+        return np.full((self.height // stride, self.width // stride, *depth), value, np.float32)
+
+
+def _recolour(picture: Pixels, labels: Labels) -> Pixels:
+    if random.random() < 0.5:
+        picture = picture[:, :, random.sample(range(3), 3)]
+    # Inverting would turn a dialog's dark scrim into a glow.
+    if random.random() < 0.15 and labels.source == "real" and all(zone != "covered" for _, zone in labels.zones):
+        picture = 255 - picture
+    if random.random() < 0.4:
+        curve = (np.arange(256) / 255) ** random.uniform(0.75, 1.35) * random.uniform(225, 255)
+        picture = np.asarray(cv2.LUT(np.ascontiguousarray(picture), curve.astype(np.uint8)), np.uint8)
+    return picture
+
+
+def _lay_out(labels: Labels, width: int, height: int) -> tuple[Pixels, View]:
+    source, original = _picture(str(labels.image)), _size(str(labels.image))
+    zoom = random.choice([random.uniform(0.94, 1.06), random.uniform(0.8, 1.25)])
+    natural = input_size(*original)
+    new_width = round(width * (zoom + 1) / 2 if width < height else natural[0] * zoom)
+    new_height = round(natural[1] * zoom * random.uniform(0.93, 1.07) * min(width, height) / min(natural))
+    picture = _recolour(
+        np.asarray(cv2.resize(source, (new_width, new_height), interpolation=cv2.INTER_AREA), np.uint8), labels
+    )
+    left, top = (
+        round(random.choice([0, 1, random.random()]) * spare) for spare in (width - new_width, height - new_height)
+    )
+    top = random.choice([top, 0])
+    shift = np.array([[1, 0, left], [0, 1, top]], np.float32)
+    canvas = cv2.warpAffine(picture, shift, (width, height), flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    scale = np.array([new_width / original[0], new_height / original[1]] * 2, np.float32)
+    return np.asarray(canvas, np.uint8), View(
+        width, height, scale, np.array([left, top] * 2, np.float32), left + new_width
+    )
+
+
+def _area(box: Floats) -> float:
+    return float((box[2] - box[0]) * (box[3] - box[1]))
+
+
+def _target_maps(labels: Labels, view: View) -> Sample:
+    owner, weight = (
+        view.blank(COARSE_STRIDE, value=-1),
+        view.blank(COARSE_STRIDE, value=0.4 if labels.source == "weak" else 1),
+    )
+    # Text and icons that take no tap are the hard negatives, so they count as much as a small target.
+    for box in labels.lines + labels.icons:
+        weight[
+            view.cells(view.place(box) + np.array([-4, -4, 4, 4], np.float32).clip(-view.place(box)), COARSE_STRIDE)
+        ] = 2.5
+    boxes, roles = np.zeros((MOST_TARGETS, 4), np.float32), np.zeros((MOST_TARGETS, len(ROLES)), np.bool_)
+    traits, trust = np.full((MOST_TARGETS, len(TRAITS)), -1, np.float32), np.zeros(MOST_TARGETS, np.float32)
+    layers = [(view.place(t.box), i) for i, t in enumerate(labels.targets[:MOST_TARGETS])] + [
+        (view.place(b), -1) for b in labels.maybe_targets
+    ]
+    for placed, index in sorted(layers, key=lambda layer: -_area(layer[0])):
+        cells = view.cells(placed, COARSE_STRIDE)
+        owner[cells], weight[cells] = -1, 0
+        if index < 0 or min(placed[2] - placed[0], placed[3] - placed[1]) < 6:
+            continue
+        target = labels.targets[index]
+        owner[cells], weight[cells] = index, target.trust * float(np.clip((9000 / _area(placed)) ** 0.5, 0.5, 3.5))
+        boxes[index], trust[index], roles[index] = placed, target.trust, [role in target.roles for role in ROLES]
+        traits[index] = [target.traits.get(name, -1) for name in TRAITS]
+        if not set(target.roles) & {"switch", "checkbox", "radio"}:
+            traits[index, 0] = -1
+    return {
+        "owner": owner.astype(np.int64),
+        "target_weight": weight,
+        "boxes": boxes,
+        "roles": roles,
+        "traits": traits,
+        "trust": trust,
+    }
+
+
+def _region_maps(labels: Labels, view: View) -> Sample:
+    zone, scroll = (
+        view.blank(COARSE_STRIDE),
+        view.blank(COARSE_STRIDE, len(DIRECTIONS), value=-1 if labels.source == "weak" else 0),
+    )
+    for box, name in labels.zones:
+        zone[view.cells(view.place(box), COARSE_STRIDE)] = -1 if name is None else ZONES.index(name)
+    for box, direction in labels.scrolls:
+        scroll[..., DIRECTIONS.index(direction)][view.cells(view.place(box), COARSE_STRIDE)] = 1
+    scroll[zone == ZONES.index("covered")] = 0
+    return {"zone": zone.astype(np.int64), "scroll": scroll}
+
+
+def _ink_maps(labels: Labels, view: View, zone: NDArray[np.generic]) -> Sample:
+    """A line's core is its middle band, and an icon's its middle, so that neighbours never touch."""
+    core, weight, boxes = view.blank(FINE_STRIDE, 2), view.blank(FINE_STRIDE, 2, value=1), view.blank(FINE_STRIDE, 4)
+    ratio = COARSE_STRIDE // FINE_STRIDE
+    weight[(zone == ZONES.index("covered")).repeat(ratio, 0).repeat(ratio, 1)] = 0
+    for channel, (sure, unsure) in enumerate([(labels.lines, labels.maybe_lines), (labels.icons, labels.maybe_icons)]):
+        for box in unsure:
+            weight[..., channel][view.cells(view.place(box), FINE_STRIDE)] = 0
+        for box in sure:
+            placed = view.place(box)
+            width, height = placed[2:] - placed[:2]
+            if min(width, height) < 1:
+                continue
+            across = 0 if channel == 0 else max(0, width - max(5, 0.55 * width)) / 2
+            down = (height - max(4, 0.5 * height)) / 2
+            cells = view.cells((placed + np.array([across, down, -across, -down], np.float32)).clip(0), FINE_STRIDE)
+            weight[view.cells(placed, FINE_STRIDE)] = 1
+            core[..., channel][cells], boxes[cells] = 1, placed
+            weight[..., channel][cells] = float(np.clip(40 / max(width, 1), 1, 3))
+    return {"core": core, "core_weight": weight, "ink_boxes": boxes}
+
+
+def sample(labels: Labels, width: int, height: int) -> Sample:
+    pixels, view = _lay_out(labels, width, height)
+    regions = _region_maps(labels, view)
+    return {"pixels": pixels, **_target_maps(labels, view), **regions, **_ink_maps(labels, view, regions["zone"])}
+
+
+def _canvas_for(labels: Labels) -> tuple[int, int]:
+    width, height = input_size(*_size(str(labels.image)))
+    if width > height:
+        return (768, 352) if height == 352 else (768, 512)
+    return (512, 768) if width == 512 else (352, 640 if height <= 672 else 736)
+
+
+def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
+    """An app with many screens is drawn less often for each, since new apps are what the detector will meet."""
+    group = [s.image.parent.name if s.source == "real" else s.source for s in screens]
+    sizes = Counter(group)
+    weights = np.array([sizes[name] ** -0.4 for name in group])
+    for source, share in SOURCE_SHARES.items():
+        members = np.array([s.source == source for s in screens])
+        weights[members] *= share / weights[members].sum()
+    waiting: dict[tuple[int, int], list[Labels]] = {}
+    while True:
+        for labels in random.choices(screens, weights.tolist(), k=1000):
+            width, height = canvas = _canvas_for(labels)
+            waiting.setdefault(canvas, []).append(labels)
+            if len(waiting[canvas]) * width * height >= PIXELS_PER_BATCH:
+                yield [sample(each, width, height) for each in waiting.pop(canvas)]

@@ -1,0 +1,62 @@
+"""Scores the built program on the apps that were kept out of training."""
+
+import json
+import shlex
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from . import screens
+from .paths import SHARED, WORK
+
+FOLDER = WORK / "held-out"
+
+
+def _link_held_out() -> None:
+    shutil.rmtree(FOLDER, ignore_errors=True)
+    FOLDER.mkdir(parents=True)
+    for screen in screens.held_out():
+        for source in (screen.image, screen.image.with_suffix(".json")):
+            (FOLDER / f"{screen.app}-{source.name}").symlink_to(source.resolve())
+
+
+def checked_accuracy(command: list[str]) -> dict[str, float]:
+    """A control that is not found counts as wrong, whichever its state."""
+    import truth
+
+    chosen = [s for s in screens.held_out() if any(screens.is_two_state(node) for node in s.nodes)]
+    seen = subprocess.run(
+        [*command, "see", "--json", *(str(s.image) for s in chosen)], capture_output=True, text=True
+    ).stdout
+    counts: Counter[tuple[bool, str]] = Counter()
+    for screen, line in zip(chosen, seen.splitlines(), strict=True):
+        toggles = [e for e in json.loads(line)["elements"] if e["role"] in ("switch", "checkbox", "radio")]
+        for node in filter(screens.is_two_state, screen.nodes):
+            box, is_on = node["box"], "checked" in node["is"]
+            near = [
+                e
+                for e in toggles
+                if truth.holds(box, truth.centre(e["box"])) or truth.holds(e["box"], truth.centre(box))
+            ]
+            best = max(near, key=lambda e: truth.overlap(e["box"], box), default=None)
+            counts[
+                is_on, "missed" if best is None else "right" if ("checked" in best["state"]) == is_on else "wrong"
+            ] += 1
+
+    def balanced(*outcomes: str) -> float:
+        return round(sum(counts[on, "right"] / sum(counts[on, o] for o in outcomes) for on in (True, False)) / 2, 3)
+
+    return {
+        "controls": counts.total(),
+        "found": counts.total() - counts[True, "missed"] - counts[False, "missed"],
+        "checked_of_all": balanced("right", "wrong", "missed"),
+        "checked_of_found": balanced("right", "wrong"),
+    }
+
+
+def run(program: Path, models: Path | None) -> None:
+    command = [str(program), *(["--models", str(models)] if models else [])]
+    _link_held_out()
+    subprocess.run([SHARED / "bench/score-screens", shlex.join(command), "--screens", FOLDER], check=True)
+    print(json.dumps(checked_accuracy(command)))

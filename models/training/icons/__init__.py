@@ -1,0 +1,1 @@
+"""The icon namer: a small classifier over crops of single icons."""

@@ -1,0 +1,1 @@
+"""The line reader: a convolutional CTC network for Latin script."""

@@ -1,0 +1,1 @@
+"""Synthetic screens, rendered by Chromium and labelled from the DOM."""

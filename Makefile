@@ -1,0 +1,50 @@
+# `make demo` and `make test` install what they lack. `bench` and `train` also need the shared screens.
+SHARED ?= ../shared
+export SHARED := $(abspath $(SHARED))
+# Property tests draw the same cases on every run.
+export PROPTEST_RNG_SEED ?= 1
+export PROPTEST_DISABLE_FAILURE_PERSISTENCE = 1
+
+TAPSIGHT = target/release/tapsight
+LINTERS = .cache/linters
+
+.PHONY: release setup demo test lint check bench test-ollama train evaluate
+
+release:
+	cargo build --release --locked --workspace
+	-$(TAPSIGHT) doctor --no-device
+
+setup: simulator/node_modules/.package-lock.json
+	scripts/install-packages adb chromium fonts-roboto-unhinted tesseract-ocr tesseract-ocr-rus
+
+%/node_modules/.package-lock.json: %/package.json
+	command -v npm >/dev/null || scripts/install-packages npm
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+
+demo: setup release
+	target/release/tapsight-simulator scripts/demo $(TAPSIGHT) target/demo
+
+test: setup release
+	cargo test --release --locked --workspace
+
+lint: scripts/node_modules/.package-lock.json
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	test -x $(LINTERS)/bin/mypy || { python3 -m venv $(LINTERS) && $(LINTERS)/bin/pip install -q ruff mypy numpy; }
+	$(LINTERS)/bin/ruff check .
+	$(LINTERS)/bin/mypy
+	scripts/node_modules/.bin/eslint .
+
+check: lint test
+
+bench: setup release
+	scripts/bench $(TAPSIGHT)
+
+test-ollama: setup release
+	scripts/test-ollama $(TAPSIGHT)
+
+train: models/training/node_modules/.package-lock.json
+	scripts/train $(STAGES)
+
+evaluate: release
+	scripts/train evaluate

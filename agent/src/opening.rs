@@ -1,0 +1,64 @@
+//! Opening an app by its package, a link, or its name on the home screen.
+
+use tapsight_executor::DeviceError;
+use tapsight_screen::{Action, Key};
+
+use crate::{Agent, AgentError, Target, Touch};
+
+impl Agent {
+    /// Opens a link, a package, or an app by a part of its package's name or by its name on the home screen.
+    pub fn open(&mut self, what: &str) -> Result<(), AgentError> {
+        self.device.pass_lock_screen()?;
+        if is_link(what) {
+            return self.act(&Action::OpenLink(what.to_owned()));
+        }
+        match packages_named(&self.device.packages()?, what)[..] {
+            [package] => self.act(&Action::Launch(package.clone())),
+            _ if what.contains('.') && !what.contains(' ') => Err(DeviceError::NoSuchApp(what.to_owned()).into()),
+            _ => {
+                self.act(&Action::Press(vec![Key::HOME]))?;
+                self.touch(&Target::from(what), Touch::Tap).map(drop)
+            }
+        }
+    }
+
+    /// Stops an app, named by its package or the last part of it, and starts it afresh.
+    pub fn restart(&mut self, app: &str) -> Result<(), AgentError> {
+        let packages = self.device.packages()?;
+        let [package] = packages_named(&packages, app)[..] else {
+            return Err(DeviceError::NoSuchApp(app.to_owned()).into());
+        };
+        self.device.perform(&Action::Stop(package.clone()))?;
+        self.open(package)
+    }
+}
+
+fn is_link(text: &str) -> bool {
+    let is_scheme =
+        |scheme: &str| !scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
+    text.split_once(':').is_some_and(|(scheme, rest)| is_scheme(scheme) && !rest.starts_with(' '))
+}
+
+/// The package of that name, or else those that end in it. Content providers have nothing to open.
+fn packages_named<'a>(packages: &'a [String], name: &str) -> Vec<&'a String> {
+    let ending = format!(".{}", name.to_lowercase().replace(' ', ""));
+    match packages.iter().find(|package| package.eq_ignore_ascii_case(name)) {
+        Some(exact) => vec![exact],
+        None => packages
+            .iter()
+            .filter(|package| package.to_lowercase().ends_with(&ending) && !package.contains(".providers."))
+            .collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_finds_the_package_that_ends_in_it() {
+        let packages = ["org.example.notes", "org.example.providers.notes", "org.example.footnotes"].map(String::from);
+        assert_eq!(packages_named(&packages, "Notes"), [&packages[0]]);
+        assert!(is_link("tel:123") && is_link("https://example.org/?a=b") && !is_link("Chess: openings"));
+    }
+}

@@ -1,0 +1,33 @@
+//! An Android device behind the adb server: frames out, actions in. Every call has a deadline and starts no thread.
+//!
+//! ```no_run
+//! use tapsight_executor::{Device, Server};
+//! use tapsight_screen::Action;
+//!
+//! let mut device = Device::connect(Server::from_env()?, None)?;
+//! let before = device.capture()?;
+//! device.perform(&Action::Tap(before.bounds().centre()))?;
+//! let after = device.settle(Some(&before))?.frame;
+//! # Ok::<(), tapsight_executor::DeviceError>(())
+//! ```
+
+mod apps;
+mod capture;
+mod device;
+mod error;
+mod input;
+mod parse;
+mod readiness;
+mod server;
+mod shell;
+mod stillness;
+mod typing;
+mod wire;
+
+pub use device::{Device, Timeouts, interrupt};
+pub use error::DeviceError;
+pub use input::{scroll_within, swipe_within};
+pub use parse::devices::Listing;
+pub use server::{Server, find_adb};
+pub use shell::{Output, quote};
+pub use stillness::{Settled, changed_area, is_still};

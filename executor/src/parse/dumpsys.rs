@@ -1,0 +1,148 @@
+//! Facts from `dumpsys`, `wm` and `cmd`. Each is `None` where this Android does not print it.
+
+/// A display under its two names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DisplayIds {
+    /// What `screencap -d` takes.
+    pub physical: u64,
+    /// What `input -d` takes.
+    pub logical: u32,
+}
+
+fn number_after<T: std::str::FromStr>(text: &str, marker: &str) -> Option<T> {
+    text.split_once(marker)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+// Display id 0: DisplayInfo{"Built-in Screen", displayId 0, ..., state ON, ..., uniqueId "local:4619827677550801152", ...
+pub(crate) fn lit_display(get_displays: &str) -> Option<DisplayIds> {
+    get_displays.lines().filter(|line| line.contains(", state ON,")).find_map(|line| {
+        Some(DisplayIds {
+            physical: number_after(line, "uniqueId \"local:")?,
+            logical: number_after(line, "Display id ")?,
+        })
+    })
+}
+
+// DisplayViewport{type=INTERNAL, valid=true, isActive=true, displayId=0, uniqueId='local:4619827677550801152', ...
+pub(crate) fn active_viewport(display: &str) -> Option<DisplayIds> {
+    let viewports = display.split("DisplayViewport{").skip(1).filter_map(|rest| rest.split('}').next());
+    viewports.filter(|fields| fields.contains("type=INTERNAL") && fields.contains("isActive=true")).find_map(|fields| {
+        Some(DisplayIds {
+            physical: number_after(fields, "uniqueId='local:")?,
+            logical: number_after(fields, "displayId=")?,
+        })
+    })
+}
+
+// Physical size: 1440x3200
+// Override size: 1080x2400
+pub(crate) fn touch_size(wm_size: &str) -> Option<(u32, u32)> {
+    ["Override size:", "Physical size:"].into_iter().find_map(|marker| {
+        let (width, height) = wm_size.split_once(marker)?.1.split_whitespace().next()?.split_once('x')?;
+        Some((width.parse().ok()?, height.parse().ok()?)).filter(|&(width, height)| width > 0 && height > 0)
+    })
+}
+
+// mCurrentFocus=Window{2785a60 u0 com.example/com.example.Main}
+// mFocusedApp=ActivityRecord{14d88c3 u0 com.example/.Main t9}
+// A second display adds lines, some null, and its mFocusedApp may come first: so the focused window decides.
+pub(crate) fn foreground(dump: &str) -> Option<String> {
+    ["mCurrentFocus=", "topResumedActivity=", "mResumedActivity:", "mFocusedApp="].into_iter().find_map(|marker| {
+        let records = dump.lines().filter_map(|line| Some(line.split_once(marker)?.1));
+        let (package, _) =
+            records.flat_map(|record| record.split([' ', '{', '}'])).find_map(|word| word.split_once('/'))?;
+        Some(package.to_owned())
+    })
+}
+
+// InsetsSource id=3 type=ime frame=[0,1517][1080,2400] visibleFrame=[0,1517][1080,2400] visible=true
+pub(crate) fn keyboard_inset(window: &str) -> Option<bool> {
+    let insets = window.lines().filter(|line| line.contains("type=ime ") || line.contains("type=ITYPE_IME "));
+    let shown = insets.filter_map(|line| {
+        let frame = line.split_once(" frame=")?.1.split(' ').next()?;
+        let edges: Vec<i32> = frame.split(['[', ']', ',']).filter_map(|edge| edge.parse().ok()).collect();
+        Some(line.contains(" visible=true") && edges.get(3)? > edges.get(1)?)
+    });
+    shown.reduce(|a, b| a || b)
+}
+
+// mInputShown can be true with no keyboard drawn, so it counts only together with mIsInputViewShown.
+pub(crate) fn keyboard_shown(input_method: &str) -> bool {
+    input_method.contains("mInputShown=true") && input_method.contains("mIsInputViewShown=true")
+}
+
+// mWakefulness=Asleep
+pub(crate) fn is_asleep(power: &str) -> bool {
+    power.split_once("mWakefulness=").is_some_and(|(_, state)| !state.starts_with("Awake"))
+}
+
+pub(crate) fn is_locked(window: &str) -> bool {
+    ["mShowingLockscreen=true", "mDreamingLockscreen=true", "isKeyguardShowing=true"]
+        .iter()
+        .any(|sign| window.contains(sign))
+}
+
+// priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true
+// com.example/.Main
+pub(crate) fn launcher_activity<'a>(resolved: &'a str, package: &str) -> Option<&'a str> {
+    resolved.lines().map(str::trim).find(|line| line.split_once('/').is_some_and(|(owner, _)| owner == package))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn the_foreground_app_is_found_in_every_androids_wording() {
+        for dump in [
+            "  mCurrentFocus=Window{4330b6c0 a.b/a.b.Sub paused=false}",
+            "  mCurrentFocus=null\n  mFocusedApp=AppWindowToken{38600b56 token=Token{9ea ActivityRecord{2c7 u0 a.b/c t181}}}",
+            "  mCurrentFocus=null\n  mFocusedApp=ActivityRecord{1 u0 cover/.Home t9}\n  mCurrentFocus=Window{2 u0 a.b/c}",
+            "  mCurrentFocus=Window{2 u0 PopupWindow:91f}\n  mFocusedApp=ActivityRecord{d9b u0 a.b/.Main} t57}",
+            "    mResumedActivity: ActivityRecord{1e44eb8 u0 a.b/.Main t653}",
+        ] {
+            assert_eq!(foreground(dump).as_deref(), Some("a.b"), "{dump}");
+        }
+        assert_eq!(foreground("  mCurrentFocus=null"), None);
+    }
+
+    #[test]
+    fn a_visible_keyboard_without_height_is_not_shown() {
+        let inset = |frame| {
+            keyboard_inset(&format!("InsetsSource id=3 type=ime frame={frame} visibleFrame=[0,1][2,3] visible=true"))
+        };
+        assert_eq!((inset("[0,1517][1080,2400]"), inset("[0,2400][1080,2400]")), (Some(true), Some(false)));
+        assert_eq!(keyboard_inset("mCurrentFocus=null"), None);
+        assert!(!keyboard_shown("mInputShown=true\nmIsInputViewShown=false"));
+    }
+
+    #[test]
+    fn the_override_size_wins() {
+        assert_eq!(touch_size("Physical size: 1440x3200\r\nOverride size: 1080x2400\r\n"), Some((1080, 2400)));
+        assert_eq!(touch_size("Physical size: 0x0"), None);
+    }
+
+    #[test]
+    fn the_lit_display_is_chosen() {
+        let lit = Some(DisplayIds { physical: 22, logical: 3 });
+        let displays = "Display id 0: DisplayInfo{x, state OFF, uniqueId \"local:11\"}\nDisplay id 3: DisplayInfo{y, state ON, uniqueId \"local:22\"}";
+        assert_eq!(lit_display(displays), lit);
+        let viewports = "mViewports=[DisplayViewport{type=INTERNAL, isActive=false, displayId=0, uniqueId='local:11'}, \
+                         DisplayViewport{type=INTERNAL, isActive=true, displayId=3, uniqueId='local:22'}]";
+        assert_eq!(active_viewport(viewports), lit);
+    }
+
+    #[test]
+    fn the_resolver_is_no_launcher_activity() {
+        assert_eq!(launcher_activity("priority=0\nandroid/com.android.internal.app.ResolverActivity\n", "a.b"), None);
+        assert_eq!(launcher_activity("priority=0\r\na.b/.Main\r\n", "a.b"), Some("a.b/.Main"));
+    }
+
+    proptest! {
+        #[test]
+        fn a_size_is_read_among_other_lines(width in 1..9999_u32, height in 1..9999_u32, noise in "([a-zé {}=:]{0,20}\n){0,3}") {
+            prop_assert_eq!(touch_size(&format!("{noise}Physical size: {width}x{height}\n{noise}")), Some((width, height)));
+        }
+    }
+}

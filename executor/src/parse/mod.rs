@@ -1,0 +1,5 @@
+//! Pure parsers for what adb and Android print.
+
+pub(crate) mod devices;
+pub(crate) mod dumpsys;
+pub(crate) mod screencap;

@@ -1,0 +1,109 @@
+//! Waiting for the screen to stop moving.
+
+use std::time::{Duration, Instant};
+
+use tapsight_screen::{Frame, Rect};
+
+use crate::{Device, DeviceError};
+
+/// Frames closer together than this may both fall in one step of an animation.
+const LEAST_GAP: Duration = Duration::from_millis(60);
+/// Differences up to this are dithering.
+const NOISE: u8 = 6;
+
+/// The frame that ended a wait.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settled {
+    /// The latest frame.
+    pub frame: Frame,
+    /// False if time ran out with the screen still moving.
+    pub is_still: bool,
+}
+
+/// The box around every pixel of `area` that differs between the frames; all of `area` if their sizes differ.
+pub fn changed_area(a: &Frame, b: &Frame, area: Rect) -> Option<Rect> {
+    if a.bounds() != b.bounds() {
+        return Some(area);
+    }
+    let area = area.intersection(a.bounds());
+    let rows = (area.top..).zip(a.rows(area).zip(b.rows(area))).filter(|(_, (a, b))| a != b);
+    let spans = rows.filter_map(|(y, (a, b))| {
+        let differs = |(a, b): (&u8, &u8)| a.abs_diff(*b) > NOISE;
+        let (first, last) = (a.iter().zip(b).position(differs)?, a.iter().zip(b).rposition(differs)?);
+        Some(Rect::new(area.left + first as i32 / 3, y, area.left + last as i32 / 3 + 1, y + 1))
+    });
+    spans.reduce(Rect::union)
+}
+
+/// Whether two frames differ by no more than the status bar and a caret, spinner or thin progress bar.
+pub fn is_still(a: &Frame, b: &Frame) -> bool {
+    let spinner = a.width().min(a.height()) as i32 / 7;
+    changed_area(a, b, below_status_bar(a))
+        .is_none_or(|moved| moved.height() <= spinner && (moved.width() <= spinner || moved.height() <= spinner / 10))
+}
+
+fn below_status_bar(frame: &Frame) -> Rect {
+    Rect { top: frame.width().max(frame.height()) as i32 / 32, ..frame.bounds() }
+}
+
+impl Device {
+    /// Captures until the screen is still. With the frame from `before` an action, it first waits for an effect.
+    pub fn settle(&mut self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
+        let start = Instant::now();
+        let (mut frame, mut taken) = (self.capture()?, start);
+        let mut unchanged_from = before;
+        loop {
+            std::thread::sleep(LEAST_GAP.saturating_sub(taken.elapsed()));
+            taken = Instant::now();
+            let next = self.capture()?;
+            // A caret's blink is no effect, but a checkbox's tick is.
+            let is_caret = |moved: Rect| moved.width() <= next.width().min(next.height()) as i32 / 120;
+            unchanged_from = unchanged_from
+                .filter(|before| changed_area(before, &frame, below_status_bar(before)).is_none_or(is_caret));
+            let is_still = is_still(&frame, &next);
+            let awaits_effect = unchanged_from.is_some() && start.elapsed() < self.timeouts.reaction;
+            if (is_still && !awaits_effect) || start.elapsed() >= self.timeouts.settle {
+                return Ok(Settled { frame: next, is_still });
+            }
+            frame = next;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::{Rgb, RgbImage};
+    use tapsight_screen::Point;
+
+    fn with(marks: &[Rect]) -> Frame {
+        let inked = |x, y| marks.iter().any(|mark| mark.contains(Point::new(x as i32, y as i32)));
+        RgbImage::from_fn(540, 1200, |x, y| Rgb([if inked(x, y) { 0 } else { 255 }; 3])).into()
+    }
+
+    #[test]
+    fn a_clock_with_a_caret_a_spinner_or_a_progress_bar_is_still() {
+        let clock = Rect::new(20, 8, 70, 24);
+        for mover in [Rect::new(100, 400, 103, 430), Rect::new(240, 570, 303, 633), Rect::new(0, 100, 540, 105)] {
+            assert!(is_still(&with(&[]), &with(&[clock, mover])), "{mover:?}");
+        }
+    }
+
+    #[test]
+    fn a_list_that_drifts_by_a_pixel_is_not() {
+        let rows = |shift: i32| with(&[200, 300, 400].map(|top| Rect::new(20, top + shift, 60, top + shift + 20)));
+        assert!(!is_still(&rows(0), &rows(1)));
+    }
+
+    #[test]
+    fn the_changed_area_is_tight() {
+        let (mark, whole) = (Rect::new(7, 90, 31, 95), Rect::new(0, 0, 540, 1200));
+        assert_eq!(changed_area(&with(&[]), &with(&[mark]), whole), Some(mark));
+        assert_eq!(
+            changed_area(&with(&[]), &with(&[mark]), Rect::new(10, 0, 20, 999)),
+            Some(Rect::new(10, 90, 20, 95))
+        );
+        assert_eq!(changed_area(&with(&[mark]), &with(&[mark]), whole), None);
+    }
+}

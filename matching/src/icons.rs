@@ -1,0 +1,42 @@
+//! Matching a phrase to an icon's names.
+
+use tapsight_models::icon_names;
+use tapsight_screen::Screen;
+
+use crate::words::{is_filler, words};
+
+const OWN_NAME: f32 = 0.88;
+const FIRST_SYNONYM: f32 = 0.85;
+const PER_RANK: f32 = 0.008;
+/// "New event" for a plus sign.
+const VERB_WITH_OBJECT: f32 = 0.68;
+/// Verbs that do no harm if their object turns out to be another.
+const HARMLESS_VERBS: [&str; 12] =
+    ["add", "new", "create", "search", "filter", "sort", "refresh", "edit", "close", "clear", "expand", "collapse"];
+const OPENING_VERBS: [&str; 4] = ["open", "show", "view", "toggle"];
+
+/// How well the phrase names the shape.
+pub(crate) fn names(phrase: &[String], shape: &str, screen: &Screen) -> Option<f32> {
+    let said: Vec<&str> = phrase.iter().map(String::as_str).filter(|word| !is_filler(word)).collect();
+    let synonyms = icon_names().iter().find(|icon| icon.name == shape).map_or(&[][..], |icon| &icon.synonyms);
+    let score = |said: &[&str]| {
+        let is_said = |name: &str| name.split([' ', '-']).eq(said.iter().copied());
+        let rank = synonyms.iter().position(|synonym| is_said(synonym));
+        if is_said(shape) { Some(OWN_NAME) } else { rank.map(|rank| FIRST_SYNONYM - PER_RANK * rank.min(8) as f32) }
+    };
+    let is_shown = |object: &&str| {
+        screen
+            .texts
+            .iter()
+            .flat_map(|line| words(&line.text))
+            .any(|word| word.trim_end_matches('s') == object.trim_end_matches('s'))
+    };
+    score(&said).or_else(|| match &said[..] {
+        [verb, thing @ ..] if OPENING_VERBS.contains(verb) => score(thing).map(|score| score - 0.05),
+        // The object must be on the screen: a plus sign among alarms does not add an account.
+        [verb, object @ ..] if HARMLESS_VERBS.contains(verb) && object.iter().all(is_shown) => {
+            score(&[verb]).map(|_| VERB_WITH_OBJECT)
+        }
+        _ => None,
+    })
+}

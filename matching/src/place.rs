@@ -1,0 +1,61 @@
+//! Choosing among like elements by where they are.
+
+use tapsight_screen::{Direction, Element, Rect};
+
+use crate::Candidate;
+use crate::phrase::{Order, Relation};
+
+/// Where an element's words are: a row spans the screen, but what is "left of" its name is judged from the name.
+fn place(element: &Element) -> Rect {
+    element.lines.iter().map(|line| line.bounds).find(|line| line.contains(element.point)).unwrap_or(element.bounds)
+}
+
+/// Those that stand in this relation to the anchor, nearest first, each with its distance.
+pub(crate) fn related(candidates: Vec<Candidate>, relation: Relation, anchor: &Element) -> Vec<(i32, Candidate)> {
+    let from = place(anchor);
+    let distance = |candidate: &Candidate| {
+        let to = place(&candidate.element);
+        let (across, down) = (from.gap_across(to).max(0), from.gap_down(to).max(0));
+        let is_level = anchor.bounds.is_level_with(to) || candidate.element.bounds.is_level_with(from);
+        match relation {
+            Relation::Beside if is_level => Some(across / 8),
+            // A neighbouring row's button is no answer, so what is not level must be right above or below.
+            Relation::Beside => (across == 0 && down < 2 * from.height()).then_some(1000 + down),
+            Relation::Toward(Direction::Left) => (is_level && to.centre().x < from.left).then_some(across),
+            Relation::Toward(Direction::Right) => (is_level && to.centre().x > from.right).then_some(across),
+            Relation::Toward(Direction::Up) => (to.centre().y < from.top && !is_level).then_some(down + across / 4),
+            Relation::Toward(Direction::Down) => {
+                (to.centre().y > from.bottom && !is_level).then_some(down + across / 4)
+            }
+        }
+    };
+    let others = candidates.into_iter().filter(|candidate| candidate.element.bounds != anchor.bounds);
+    let mut related: Vec<_> = others.filter_map(|candidate| Some((distance(&candidate)?, candidate))).collect();
+    related.sort_by_key(|(distance, _)| *distance);
+    related
+}
+
+/// The nearest, with any that are as near give or take `slack`.
+pub(crate) fn nearest(measured: Vec<(i32, Candidate)>, slack: i32) -> Vec<Candidate> {
+    let least = measured.iter().map(|(distance, _)| *distance).min().unwrap_or(0);
+    measured.into_iter().filter(|(distance, _)| *distance <= least + slack).map(|(_, candidate)| candidate).collect()
+}
+
+pub(crate) fn pick(candidates: Vec<Candidate>, order: Order, slack: i32) -> Vec<Candidate> {
+    let depth = |candidate: &Candidate, toward| {
+        let centre = candidate.element.bounds.centre();
+        match toward {
+            Direction::Up => centre.y,
+            Direction::Down => -centre.y,
+            Direction::Left => centre.x,
+            Direction::Right => -centre.x,
+        }
+    };
+    match order {
+        Order::Nth(index) => candidates.into_iter().nth(index).into_iter().collect(),
+        Order::Last => candidates.into_iter().next_back().into_iter().collect(),
+        Order::Furthest(toward) => {
+            nearest(candidates.into_iter().map(|each| (depth(&each, toward), each)).collect(), slack)
+        }
+    }
+}

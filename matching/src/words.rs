@@ -1,0 +1,65 @@
+//! Text as a person compares it.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// No letter case, one kind of quote and dash, single spaces.
+pub(crate) fn plain(text: &str) -> String {
+    let folded = text.nfkc().flat_map(char::to_lowercase).filter_map(|character| match character {
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '–' | '—' | '−' => Some('-'),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}' => None,
+        other => Some(other),
+    });
+    tapsight_screen::one_line(&folded.collect::<String>())
+}
+
+/// The words of a text, without punctuation. A number keeps its sign, currency and separators.
+pub(crate) fn words(text: &str) -> Vec<String> {
+    let characters: Vec<char> = plain(text).replace('&', " and ").replace('\'', "").chars().collect();
+    let is_currency = |c: &char| "$€£¥₹₽₩¢".contains(*c);
+    let kept = characters.iter().enumerate().map(|(at, &character)| {
+        let (before, after) = (at.checked_sub(1).map(|at| &characters[at]), characters.get(at + 1));
+        let [follows_digit, leads_digit] = [before, after].map(|other| other.is_some_and(char::is_ascii_digit));
+        let belongs = match character {
+            '.' | ',' | ':' | '/' => follows_digit && leads_digit,
+            '-' => (leads_digit || after.is_some_and(is_currency)) && !before.is_some_and(|c| c.is_alphabetic()),
+            '+' | '#' => before.is_some_and(|c| c.is_alphabetic() || *c == '+'),
+            '%' | '\u{fffd}' => true,
+            other => {
+                other.is_alphanumeric() || is_currency(&other) || unicode_normalization::char::is_combining_mark(other)
+            }
+        };
+        if belongs { character } else { ' ' }
+    });
+    kept.collect::<String>().split_whitespace().map(str::to_owned).collect()
+}
+
+pub(crate) fn has_digit(word: &str) -> bool {
+    word.chars().any(|character| character.is_ascii_digit())
+}
+
+pub(crate) fn is_filler(word: &str) -> bool {
+    ["the", "a", "an", "my", "your", "this", "that", "please"].contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn numbers_stay_whole() {
+        assert_eq!(
+            words("Total: −$1,019.99 (Wi-Fi & C++), don’t…"),
+            ["total", "-$1,019.99", "wi", "fi", "and", "c++", "dont"]
+        );
+    }
+
+    proptest! {
+        #[test]
+        fn case_and_spacing_change_no_word(text in "[a-zé0-9 .,:$&'-]{0,30}") {
+            prop_assert_eq!(words(&format!(" {}\n", text.to_uppercase().replace(' ', " \u{a0}"))), words(&text));
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The networks that are built into the binary, and a folder that overrides them.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use crate::{ModelError, Network};
+
+/// One of tapsight's own networks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// Finds text lines, icons, targets and scrolling regions.
+    Detector,
+    /// Reads a line of Latin script.
+    Reader,
+    /// Names an icon's shape.
+    Icons,
+}
+
+impl Model {
+    /// Every network.
+    pub const ALL: &[Self] = &[Self::Detector, Self::Reader, Self::Icons];
+
+    /// Its file's name in a models folder.
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Detector => "detector.onnx",
+            Self::Reader => "reader.onnx",
+            Self::Icons => "icons.onnx",
+        }
+    }
+
+    fn embedded(self) -> &'static [u8] {
+        match self {
+            Self::Detector => include_bytes!("../weights/detector.onnx"),
+            Self::Reader => include_bytes!("../weights/reader.onnx"),
+            Self::Icons => include_bytes!("../weights/icons.onnx"),
+        }
+    }
+}
+
+/// Where the networks come from. The default is the built-in ones.
+#[derive(Clone, Debug, Default)]
+pub struct Weights {
+    folder: Option<PathBuf>,
+}
+
+impl Weights {
+    /// Takes each network from `folder` if its file is there.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Result<Self, ModelError> {
+        let folder = folder.into();
+        if !Model::ALL.iter().any(|model| folder.join(model.file_name()).is_file()) {
+            let cause = format!("{} holds no detector.onnx, reader.onnx or icons.onnx", folder.display());
+            return Err(ModelError::Network { name: "models folder".into(), cause });
+        }
+        Ok(Self { folder: Some(folder) })
+    }
+
+    /// Loads a network that computes on `threads` threads.
+    pub fn load(&self, model: Model, threads: usize) -> Result<Network, ModelError> {
+        let name = format!("network {}", model.file_name());
+        let bytes = match self.folder.as_ref().map(|folder| folder.join(model.file_name())).filter(|path| path.exists())
+        {
+            Some(path) => std::fs::read(path)
+                .map(Cow::Owned)
+                .map_err(|error| ModelError::Network { name: name.clone(), cause: error.to_string() })?,
+            None => Cow::Borrowed(model.embedded()),
+        };
+        Network::load(name, &bytes, threads)
+    }
+}

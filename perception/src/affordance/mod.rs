@@ -1,0 +1,78 @@
+//! How each region can be used. A detector is given the frame and bare boxes, never a string or an icon's name.
+
+mod heuristic;
+mod llava;
+mod onnx;
+
+use tapsight_models::{ModelError, Ollama};
+use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
+
+use crate::regions::Regions;
+use crate::{Detector, Options};
+
+/// Below this a candidate is not offered as a control.
+const LEAST_CONFIDENCE: f32 = 0.5;
+
+/// A detector's answer about one region.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Judgement {
+    pub bounds: Rect,
+    pub role: Role,
+    /// The main one first.
+    pub uses: Vec<Use>,
+    pub state: Vec<State>,
+}
+
+impl Judgement {
+    /// A control with its role's usual affordances.
+    fn control(bounds: Rect, role: Role, confidence: f32) -> Self {
+        let further = match role {
+            Role::Field => Some(Affordance::Type),
+            Role::Slider => Some(Affordance::Swipe),
+            _ => None,
+        };
+        let uses = [Affordance::Tap].into_iter().chain(further).map(|affordance| Use::new(affordance, confidence));
+        Self { bounds, role, uses: uses.collect(), state: Vec::new() }
+    }
+
+    fn confidence(&self) -> f32 {
+        self.uses.first().map_or(0.0, |main| main.confidence)
+    }
+}
+
+trait AffordanceDetector: Send {
+    /// Judges the regions, given what the detector before it thought of them.
+    fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError>;
+}
+
+/// The chosen detector, after those that it falls back on.
+pub(crate) struct Detectors(Vec<Box<dyn AffordanceDetector>>);
+
+impl Detectors {
+    pub(crate) fn new(options: &Options) -> Self {
+        let mut detectors: Vec<Box<dyn AffordanceDetector>> =
+            vec![Box::new(heuristic::Heuristic), Box::new(onnx::Onnx)];
+        if matches!(options.detector, Detector::Llava | Detector::OnnxWithLlava) {
+            match Ollama::new(&options.ollama_model, options.ollama_timeout) {
+                Ok(ollama) => detectors
+                    .push(Box::new(llava::Llava { ollama, only_doubts: options.detector == Detector::OnnxWithLlava })),
+                Err(error) => warn_of(&error),
+            }
+        }
+        Self(detectors)
+    }
+
+    /// A detector that fails is not asked again, so that it costs one warning and one wait.
+    pub(crate) fn judge(&mut self, frame: &Frame, regions: &Regions) -> Vec<Judgement> {
+        let mut judgements = Vec::new();
+        self.0.retain_mut(|detector| {
+            detector.judge(frame, regions, &judgements).map(|newer| judgements = newer).inspect_err(warn_of).is_ok()
+        });
+        judgements.retain(|judgement| judgement.confidence() >= LEAST_CONFIDENCE);
+        judgements
+    }
+}
+
+fn warn_of(error: &ModelError) {
+    log::warn!("{error}. Going on without the vision model");
+}

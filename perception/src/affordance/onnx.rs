@@ -1,0 +1,68 @@
+//! Affordances from the network's coarse map.
+
+use tapsight_models::ModelError;
+use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
+
+use super::{AffordanceDetector, Judgement};
+use crate::maps::{Map, chance, coarse, softmax};
+use crate::regions::{Ballot, Regions};
+
+/// In the order of [`coarse::ROLES`].
+pub(super) const ROLES: [Role; 11] = [
+    Role::Button,
+    Role::Icon,
+    Role::Field,
+    Role::Switch,
+    Role::Checkbox,
+    Role::Radio,
+    Role::Tab,
+    Role::Row,
+    Role::Link,
+    Role::Slider,
+    Role::Image,
+];
+
+pub(super) struct Onnx;
+
+impl AffordanceDetector for Onnx {
+    fn judge(&mut self, _: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
+        let Some(map) = &regions.map else { return Ok(earlier.to_vec()) };
+        let controls = regions.controls.iter().map(|&bounds| control(map, bounds));
+        Ok(controls.chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
+    }
+}
+
+fn control(map: &Map, bounds: Rect) -> Judgement {
+    let Ballot { voters, confidence } = Ballot::of(map, bounds);
+    let focus: Vec<f32> = voters.iter().map(|&cell| map.at(cell)[coarse::FOCUS].clamp(-8.0, 8.0)).collect();
+    let mut pooled = [0.0; coarse::COUNT];
+    for (&cell, share) in voters.iter().zip(softmax(&focus)) {
+        pooled.iter_mut().zip(map.at(cell)).for_each(|(sum, value)| *sum += share * value);
+    }
+    let chances: Vec<(Role, f32)> = ROLES.into_iter().zip(softmax(&pooled[coarse::ROLES])).collect();
+    let role = chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Role::Button, |best| best.0);
+
+    let mut judgement = Judgement::control(bounds, role, confidence);
+    if pooled[coarse::LONG_PRESS] > 0.0 {
+        judgement.uses.push(Use::new(Affordance::LongPress, confidence * chance(pooled[coarse::LONG_PRESS])));
+    }
+    let states = [
+        (State::Checked, role.is_toggle() && pooled[coarse::CHECKED] > 0.0),
+        (State::Selected, matches!(role, Role::Tab | Role::Button) && pooled[coarse::SELECTED] > 0.5),
+        (State::Disabled, pooled[coarse::DISABLED] > 0.5),
+    ];
+    judgement.state = states.into_iter().filter_map(|(state, shows)| shows.then_some(state)).collect();
+    judgement
+}
+
+fn pane(map: &Map, bounds: Rect) -> Judgement {
+    let mean = |channel: usize| {
+        map.cells_in(bounds).map(|cell| chance(map.at(cell)[channel])).sum::<f32>()
+            / map.cells_in(bounds).count() as f32
+    };
+    let mut uses =
+        vec![Use::new(Affordance::Scroll, mean(coarse::SCROLLS)), Use::new(Affordance::Swipe, mean(coarse::SWIPES))];
+    uses.retain(|each| each.confidence > 0.5);
+    uses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    Judgement { bounds, role: Role::Region, uses, state: Vec::new() }
+}

@@ -1,0 +1,63 @@
+//! What is there, with no meaning attached: text, icons by their shape, template matches and colours.
+
+mod colour;
+mod icons;
+mod reader;
+mod runs;
+mod template;
+mod text;
+
+use tapsight_models::{ModelError, Weights};
+use tapsight_screen::{Frame, Rect, TextLine};
+
+pub(crate) use colour::commonest_colour;
+pub use template::{Template, TemplateError};
+
+use crate::regions::Regions;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Icon {
+    pub bounds: Rect,
+    pub name: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Content {
+    pub lines: Vec<TextLine>,
+    pub icons: Vec<Icon>,
+    pub lines_read: usize,
+}
+
+pub(crate) struct ContentReader {
+    text: text::TextReader,
+    icons: Option<icons::IconNamer>,
+}
+
+impl ContentReader {
+    /// Without weights, Tesseract reads every line and icons stay unnamed.
+    pub(crate) fn new(weights: Option<&Weights>, language: Option<&str>) -> Result<Self, ModelError> {
+        Ok(Self {
+            text: text::TextReader::new(weights, language)?,
+            icons: weights.map(icons::IconNamer::load).transpose()?,
+        })
+    }
+
+    pub(crate) fn read(&mut self, frame: &Frame, regions: &Regions) -> Result<Content, ModelError> {
+        let name_icons = || match &mut self.icons {
+            Some(namer) => namer.name(frame, &regions.icons),
+            None => Ok(regions.icons.iter().map(|&bounds| Icon { bounds, name: None }).collect()),
+        };
+        let (icons, text) = rayon::join(name_icons, || self.text.read(frame, &regions.lines));
+        let (mut icons, (lines, lines_read)) = (icons?, text?);
+        let mut lines: Vec<_> = lines.into_iter().flat_map(|line| runs::split(frame, line)).collect();
+        // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
+        let is_stray = |line: &TextLine| line.text.chars().count() <= 2;
+        lines.retain(|line| {
+            !(is_stray(line) && icons.iter().any(|icon| icon.name.is_some() && icon.bounds.overlap(line.bounds) > 0.5))
+        });
+        icons.retain(|icon| {
+            !lines.iter().any(|line| icon.bounds.share_within(line.bounds) > 0.6 && icon.name.is_none())
+        });
+        Ok(Content { lines, icons, lines_read })
+    }
+}

@@ -1,0 +1,56 @@
+//! Reading order, and lines that belong together.
+
+use tapsight_screen::{Rect, TextLine};
+
+/// Sorts top to bottom, and left to right among boxes that stand level.
+pub(crate) fn in_reading_order<T>(items: &mut [T], bounds: impl Fn(&T) -> Rect) {
+    items.sort_by_key(|item| (bounds(item).top, bounds(item).left));
+    let mut start = 0;
+    while start < items.len() {
+        let first = bounds(&items[start]);
+        let is_level = |item: &T| first.is_level_with(bounds(item)) && first.height() < 3 * bounds(item).height();
+        let count = 1 + items[start + 1..].iter().take_while(|item| is_level(item)).count();
+        items[start..start + count].sort_by_key(|item| bounds(item).left);
+        start += count;
+    }
+}
+
+/// Whether `next` goes on from `line`: right beside it, or close below, aligned, and with a first word that had no room.
+pub(super) fn runs_into(line: &TextLine, next: &TextLine) -> bool {
+    let (above, below) = (line.bounds, next.bounds);
+    let height = above.height().max(below.height());
+    let is_aligned = (above.left - below.left).abs().min((above.centre().x - below.centre().x).abs()) < height / 2;
+    let letter = |line: &TextLine| line.bounds.width() as f32 / line.text.chars().count().max(1) as f32;
+    let first_word = letter(next) * (next.text.chars().take_while(|c| *c != ' ').count() + 1) as f32;
+    let is_same_size = (0.75..1.33).contains(&(letter(line) / letter(next)));
+    let was_full = above.width() as f32 + first_word > below.width() as f32 && above.width() > 6 * height;
+    let is_next_run =
+        above.is_level_with(below) && above.left < below.left && above.gap_across(below) * 10 < height * 7;
+    is_next_run
+        || below.top > above.centre().y
+            && above.gap_down(below) * 10 < height * 8
+            && is_aligned
+            && is_same_size
+            && was_full
+}
+
+/// The runs of a paragraph's last row, as one line.
+fn last_row(paragraph: &[TextLine]) -> Option<TextLine> {
+    let last = paragraph.last()?.bounds;
+    let row = paragraph.iter().filter(|run| run.bounds.is_level_with(last)).cloned();
+    row.reduce(|row, run| {
+        TextLine::new(format!("{} {}", row.text, run.text), row.bounds.union(run.bounds), row.confidence)
+    })
+}
+
+/// Groups lines, given in reading order, into paragraphs.
+pub(super) fn paragraphs(lines: Vec<TextLine>) -> Vec<Vec<TextLine>> {
+    let mut paragraphs: Vec<Vec<TextLine>> = Vec::new();
+    for line in lines {
+        match paragraphs.iter_mut().rfind(|paragraph| last_row(paragraph).is_some_and(|last| runs_into(&last, &line))) {
+            Some(paragraph) => paragraph.push(line),
+            None => paragraphs.push(vec![line]),
+        }
+    }
+    paragraphs
+}

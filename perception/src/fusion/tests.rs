@@ -1,0 +1,71 @@
+use image::RgbImage;
+use tapsight_screen::Point;
+
+use super::*;
+
+fn control(role: Role, edges: [i32; 4]) -> Judgement {
+    Judgement { bounds: edges.into(), role, uses: Element::new(role, edges.into()).uses, state: Vec::new() }
+}
+
+/// A line whose characters are each 20 pixels wide.
+fn line(text: &str, left: i32, top: i32) -> TextLine {
+    let span = |from: usize, to: usize| Rect::new(left + 20 * from as i32, top, left + 20 * to as i32, top + 36);
+    let words = text.split(' ').scan(0, |at, word| Some(span(std::mem::replace(at, *at + word.len() + 1), *at - 1)));
+    let mut line = TextLine::new(text, span(0, text.len()), 1.0);
+    line.words = words.collect();
+    line
+}
+
+fn fused(controls: Vec<Judgement>, lines: Vec<TextLine>) -> Screen {
+    fuse(&RgbImage::new(1080, 2400).into(), &Regions::default(), Content { lines, ..Content::default() }, controls)
+}
+
+fn labels(screen: &Screen) -> Vec<(Role, &str)> {
+    screen.elements.iter().map(|element| (element.role, element.label.as_str())).collect()
+}
+
+#[test]
+fn a_switch_takes_its_rows_title_and_a_field_the_text_above() {
+    let controls = vec![
+        control(Role::Row, [0, 200, 1080, 400]),
+        control(Role::Switch, [900, 250, 1040, 350]),
+        control(Role::Field, [40, 560, 1040, 700]),
+    ];
+    let screen = fused(
+        controls,
+        vec![line("Dark theme", 40, 250), line("Saves the battery at night", 40, 305), line("Email", 40, 510)],
+    );
+    assert_eq!(
+        labels(&screen),
+        [(Role::Row, "Dark theme"), (Role::Switch, "Dark theme"), (Role::Text, "Email"), (Role::Field, "Email")]
+    );
+}
+
+#[test]
+fn a_link_takes_its_words_and_leaves_the_sentence_whole() {
+    let screen = fused(vec![control(Role::Link, [215, 490, 325, 545])], vec![line("Read our terms first", 40, 500)]);
+    assert_eq!(labels(&screen), [(Role::Text, "Read our terms first"), (Role::Link, "terms")]);
+    assert_eq!(screen.texts.len(), 1);
+    assert!(!screen.elements[1].bounds.contains(screen.elements[0].point));
+}
+
+#[test]
+fn crowded_tabs_do_not_run_together() {
+    let screen = fused(
+        vec![control(Role::Tab, [20, 480, 170, 560]), control(Role::Tab, [170, 480, 320, 560])],
+        vec![line("Unread Marked", 40, 500)],
+    );
+    assert_eq!(screen.texts.iter().map(|line| line.text.as_str()).collect::<Vec<_>>(), ["Unread", "Marked"]);
+    assert_eq!(screen.elements[1].point, Point::new(240, 518));
+}
+
+#[test]
+fn ids_survive_scrolling_and_tell_twins_apart() {
+    let ids = |top: i32| {
+        let controls = [top, top + 200].map(|top| control(Role::Button, [0, top, 400, top + 100]));
+        let screen = fused(controls.into(), vec![line("Delete", 40, top + 30), line("Delete", 40, top + 230)]);
+        screen.elements.into_iter().map(|element| element.id).collect::<Vec<_>>()
+    };
+    assert_eq!(ids(300), ids(777));
+    assert_ne!(ids(300)[0], ids(300)[1]);
+}

@@ -1,0 +1,30 @@
+//! Turns a frame into a screen of elements.
+//!
+//! `regions` finds boxes with nothing attached. `content` says what is in them and `affordance` how they can be used;
+//! neither sees the other's answer. `fusion` joins the two.
+//!
+//! ```no_run
+//! use tapsight_perception::{Options, Perceiver};
+//! use tapsight_screen::Frame;
+//!
+//! let screen = Perceiver::new(&Options::default())?.see(&Frame::open("screenshot.png")?)?;
+//! for element in &screen.elements {
+//!     println!("{element}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod affordance;
+mod content;
+mod fusion;
+mod maps;
+mod options;
+mod patch;
+mod perceiver;
+mod pool;
+mod regions;
+
+pub use content::{Template, TemplateError};
+pub use options::{Detector, Options};
+pub use perceiver::{Perceiver, Work};
+pub use tapsight_models::ModelError;

@@ -1,0 +1,74 @@
+//! Candidate controls. Every cell votes for the box that it believes it is in, and a control is a box on which
+//! its own cells agree.
+
+use tapsight_screen::Rect;
+
+use crate::maps::{Map, chance, coarse, rounded};
+
+const LEAST_CHANCE: f32 = 0.15;
+const AGREEMENT: f32 = 0.45;
+/// A control this much smaller than another may lie within it.
+const NESTED: f32 = 0.45;
+
+/// How a box's cells voted.
+pub(crate) struct Ballot {
+    /// The cells that voted for it.
+    pub voters: Vec<usize>,
+    /// How likely it is to be a control.
+    pub confidence: f32,
+}
+
+impl Ballot {
+    pub(crate) fn of(map: &Map, bounds: Rect) -> Self {
+        let (mut voters, mut eligible, mut weighted, mut weights) = (Vec::new(), 0.0, 0.0, 0.0);
+        for cell in map.cells_in(bounds) {
+            let (vote, likelihood) = (rounded(map.vote(cell)), chance(map.at(cell)[coarse::TARGET]));
+            if vote.overlap(bounds) > AGREEMENT {
+                (weighted, weights) = (weighted + likelihood * (fit(map, cell) / 0.7).min(1.0), weights + 1.0);
+                voters.push(cell);
+            }
+            let is_nested = likelihood > 0.5 && (vote.area() as f32) < NESTED * bounds.area() as f32;
+            eligible += if is_nested { 0.5 } else { 1.0 };
+        }
+        let support = (voters.len() as f32 / eligible / 0.6).min(1.0);
+        Self { confidence: support * weighted / f32::max(weights, 1.0), voters }
+    }
+}
+
+/// How well a cell expects its vote to overlap the true box.
+fn fit(map: &Map, cell: usize) -> f32 {
+    chance(map.at(cell)[coarse::FIT])
+}
+
+pub(super) fn find(map: &Map) -> Vec<Rect> {
+    let weigh = |cell| {
+        let likelihood = Some(chance(map.at(cell)[coarse::TARGET])).filter(|likelihood| *likelihood > LEAST_CHANCE)?;
+        let vote = rounded(map.vote(cell));
+        Some((likelihood * fit(map, cell).powi(2), vote))
+    };
+    let mut votes: Vec<(f32, Rect)> = (0..map.len()).filter_map(weigh).collect();
+    votes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut candidates = Vec::new();
+    while let Some(&(_, seed)) = votes.first() {
+        let (mut edges, mut total) = ([0.0; 4], f32::EPSILON);
+        for (weight, vote) in votes.extract_if(.., |(_, vote)| *vote == seed || vote.overlap(seed) > 0.55) {
+            edges.iter_mut().zip(<[i32; 4]>::from(vote)).for_each(|(sum, edge)| *sum += weight * weight * edge as f32);
+            total += weight * weight;
+        }
+        let bounds = rounded(edges.map(|sum| sum / total));
+        candidates.push((Ballot::of(map, bounds).confidence, bounds));
+    }
+    candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut kept: Vec<Rect> = Vec::new();
+    for (confidence, bounds) in candidates {
+        if confidence > LEAST_CHANCE && !kept.iter().any(|&other| are_rivals(bounds, other)) {
+            kept.push(bounds);
+        }
+    }
+    kept
+}
+
+fn are_rivals(a: Rect, b: Rect) -> bool {
+    let (small, large) = if a.area() < b.area() { (a, b) } else { (b, a) };
+    small.share_within(large) > 0.5 && small.area() as f32 > NESTED * large.area() as f32
+}

@@ -1,0 +1,25 @@
+//! The vocabulary that every part of tapsight shares. A [`Frame`] is a picture of a device's display, a [`Screen`]
+//! is what was seen in it, and an [`Action`] is something done to the device.
+//!
+//! ```
+//! use tapsight_screen::{Element, Point, Rect, Role};
+//!
+//! let button = Element::new(Role::Button, Rect::new(40, 100, 240, 160)).labelled("Sign in");
+//! assert_eq!(button.point, Point::new(140, 130));
+//! ```
+
+mod action;
+mod draw;
+mod element;
+mod frame;
+mod geometry;
+mod screen;
+mod text;
+
+pub use action::{Action, Direction, Key};
+pub use draw::draw_numbered;
+pub use element::{Affordance, Colour, Cues, Element, Position, Role, Shape, Size, State, Use};
+pub use frame::{Frame, FrameError, MAX_PIXELS};
+pub use geometry::{Point, Rect};
+pub use screen::Screen;
+pub use text::{TextLine, one_line};

@@ -1,0 +1,52 @@
+//! `am`, `pm`, `monkey` and `pidof`.
+
+use anyhow::{Context, Result};
+
+use super::unknown;
+use crate::DEMO_APP;
+use crate::phone::Phone;
+
+/// Links that start with this open the demo app at the page that follows.
+const DEMO_LINK: &str = "tapsight-demo://";
+
+pub(super) fn activity_manager(phone: &mut Phone, words: &[&str]) -> Result<String> {
+    let option = |name: &str| words.windows(2).find(|pair| pair[0] == name).map(|pair| pair[1]);
+    match words {
+        ["force-stop", package] => phone.stop(package)?,
+        ["kill", package] if *package != phone.foreground => phone.stop(package)?,
+        ["kill", _] => {}
+        ["start" | "start-activity", ..] => {
+            let page = option("-d").and_then(|link| link.strip_prefix(DEMO_LINK));
+            let package = option("-n").and_then(|component| component.split('/').next()).or(page.map(|_| DEMO_APP));
+            let Some(package) = package.filter(|package| phone.app(package).is_some()) else {
+                return Ok("Error: Activity not started, unable to resolve Intent\n".into());
+            };
+            phone.launch(package)?;
+            if let Some(page) = page {
+                phone.evaluate(&format!("location.hash = {}", serde_json::to_string(page)?))?;
+            }
+            return Ok("Starting: Intent { }\nStatus: ok\n".into());
+        }
+        _ => return unknown(words),
+    }
+    Ok(String::new())
+}
+
+pub(super) fn package_manager(phone: &mut Phone, words: &[&str]) -> Result<String> {
+    match words {
+        ["list", "packages", ..] => Ok(phone.apps.iter().map(|app| format!("package:{}\n", app.package)).collect()),
+        ["resolve-activity", .., package] => Ok(phone
+            .app(package)
+            .map_or("No activity found\n".into(), |_| format!("priority=0 isDefault=true\n{package}/.Main\n"))),
+        ["clear", package] => phone.clear(package).map(|()| "Success\n".into()).context("Failed"),
+        _ => unknown(words),
+    }
+}
+
+pub(super) fn monkey(phone: &mut Phone, package: &str) -> String {
+    phone.launch(package).map_or("** No activities found to run, monkey aborted.\n", |()| "Events injected: 1\n").into()
+}
+
+pub(super) fn process_id(phone: &Phone, package: &str) -> Result<String> {
+    phone.running.get(package).map(|(_, process)| format!("{process}\n")).context("")
+}

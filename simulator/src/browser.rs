@@ -1,0 +1,159 @@
+//! Headless Chromium over its DevTools socket, with no route but loopback.
+
+use std::net::TcpStream;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde_json::{Value, json};
+use tungstenite::{Message, WebSocket};
+
+use crate::run::Owned;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+    --disable-component-update --disable-sync --disable-extensions --disable-lcd-text --hide-scrollbars --mute-audio \
+    --disable-dev-shm-usage --no-proxy-server --remote-debugging-port=0 --font-render-hinting=none \
+    --disable-renderer-backgrounding --disable-backgrounding-occluded-windows --disable-background-timer-throttling";
+/// Chromium takes DejaVu for any font that it lacks, unless fontconfig says otherwise.
+const FONTS: &str = "<fontconfig><include>/etc/fonts/fonts.conf</include><match target='pattern'>\
+    <edit name='family' mode='append_first' binding='weak'><string>Roboto</string></edit></match></fontconfig>";
+
+/// A window of its own, so that it is never throttled as a background tab.
+#[derive(Clone, Debug)]
+pub(crate) struct Page {
+    target: String,
+    session: String,
+}
+
+pub(crate) struct Browser {
+    socket: WebSocket<TcpStream>,
+    calls: u64,
+}
+
+impl Browser {
+    pub(crate) fn launch(profile: &Path) -> Result<(Self, Owned)> {
+        std::fs::create_dir_all(profile)?;
+        std::fs::write(profile.join("fonts.conf"), FONTS)?;
+        let names = std::env::var("CHROMIUM")
+            .into_iter()
+            .chain(["chromium", "chromium-browser", "google-chrome"].map(String::from));
+        let program = names
+            .filter_map(|name| which::which(name).ok())
+            .next()
+            .context("Chromium is missing; run `make setup`, or set CHROMIUM")?;
+        let is_root = profile.metadata()?.uid() == 0;
+        let mut command = Command::new(program);
+        command.args(FLAGS.split_whitespace()).args(is_root.then_some("--no-sandbox"));
+        command
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+            .arg(format!("--user-data-dir={}", profile.display()));
+        command
+            .env("FONTCONFIG_FILE", profile.join("fonts.conf"))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let (mut process, deadline) = (Owned(command.arg("about:blank").spawn()?), Instant::now() + PATIENCE);
+        loop {
+            if let Some((port, path)) =
+                std::fs::read_to_string(profile.join("DevToolsActivePort")).unwrap_or_default().split_once('\n')
+            {
+                let stream = TcpStream::connect(format!("127.0.0.1:{port}"))?;
+                stream.set_nodelay(true)?;
+                return Ok((
+                    Self { socket: tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)?.0, calls: 0 },
+                    process,
+                ));
+            }
+            ensure!(Instant::now() < deadline && process.0.try_wait()?.is_none(), "Chromium did not start");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    pub(crate) fn call(&mut self, page: Option<&Page>, method: &str, params: Value) -> Result<Value> {
+        self.call_within(PATIENCE, page, method, params).with_context(|| method.to_owned())
+    }
+
+    /// Chromium never answers a call that a page was given while it changed documents, so this asks until it does.
+    fn insist(&mut self, page: &Page, method: &str, params: Value, suffices: impl Fn(&Value) -> bool) -> Result<Value> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match self.call_within(Duration::from_secs(4), Some(page), method, params.clone()) {
+                Ok(reply) if suffices(&reply) => return Ok(reply),
+                outcome => ensure!(Instant::now() < deadline, "{method} kept giving {outcome:?}"),
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    fn call_within(&mut self, patience: Duration, page: Option<&Page>, method: &str, params: Value) -> Result<Value> {
+        self.socket.get_ref().set_read_timeout(Some(patience))?;
+        self.calls += 1;
+        let mut request = json!({"id": self.calls, "method": method, "params": params});
+        if let Some(page) = page {
+            request["sessionId"] = json!(page.session);
+        }
+        self.socket.send(Message::text(request.to_string()))?;
+        loop {
+            let mut reply: Value = serde_json::from_slice(&self.socket.read()?.into_data())?;
+            match (reply["id"] == self.calls, reply.get("error")) {
+                (true, Some(error)) => bail!("{error}"),
+                (true, None) => return Ok(reply["result"].take()),
+                (false, _) => {}
+            }
+        }
+    }
+
+    pub(crate) fn new_page(&mut self) -> Result<Page> {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let target = text(
+            &self.call(None, "Target.createTarget", json!({"url": "about:blank", "newWindow": true}))?["targetId"],
+        );
+        let session =
+            text(&self.call(None, "Target.attachToTarget", json!({"targetId": target, "flatten": true}))?["sessionId"]);
+        Ok(Page { target, session })
+    }
+
+    /// Goes to the address, and waits until its page has loaded.
+    pub(crate) fn navigate(&mut self, page: &Page, url: &str) -> Result<()> {
+        self.call(Some(page), "Page.navigate", json!({"url": url}))?;
+        self.observe(page, "location.protocol === 'http:' && document.readyState === 'complete' || undefined").map(drop)
+    }
+
+    /// The value of a script that can safely run again, once it has one.
+    pub(crate) fn observe(&mut self, page: &Page, script: &str) -> Result<Value> {
+        let has_value = |reply: &Value| !reply["result"]["value"].is_null();
+        Ok(self.insist(page, "Runtime.evaluate", json!({"expression": script, "returnByValue": true}), has_value)?["result"]["value"].take())
+    }
+
+    pub(crate) fn close_page(&mut self, page: &Page) -> Result<()> {
+        self.call(None, "Target.closeTarget", json!({"targetId": page.target})).map(drop)
+    }
+
+    pub(crate) fn evaluate(&mut self, page: &Page, script: &str) -> Result<Value> {
+        let mut reply = self.call(
+            Some(page),
+            "Runtime.evaluate",
+            json!({"expression": script, "returnByValue": true, "awaitPromise": true}),
+        )?;
+        ensure!(
+            reply["exceptionDetails"].is_null(),
+            "the script threw: {}",
+            reply["exceptionDetails"]["exception"]["description"]
+        );
+        Ok(reply["result"]["value"].take())
+    }
+
+    pub(crate) fn screenshot(&mut self, page: &Page) -> Result<Vec<u8>> {
+        let reply = self.insist(page, "Page.captureScreenshot", json!({"optimizeForSpeed": true}), |_| true)?;
+        Ok(STANDARD.decode(reply["data"].as_str().unwrap_or_default())?)
+    }
+
+    pub(crate) fn close(&mut self) -> Result<()> {
+        self.call(None, "Browser.close", json!({})).map(drop)
+    }
+}

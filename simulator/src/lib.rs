@@ -1,0 +1,23 @@
+//! A simulated Android phone: a small adbd that the real adb server connects to, with headless Chromium as its screen.
+//!
+//! The `tapsight-simulator` binary is the phone. [`Simulator`] starts one and drives its control port, through which
+//! tests read an app's true state and switch [`Faults`] on.
+
+mod adb_server;
+mod adbd;
+mod android;
+mod apps;
+mod browser;
+mod client;
+mod control;
+mod display;
+mod faults;
+mod phone;
+mod run;
+mod shim;
+
+pub use apps::{BUDGET_APP, DEMO_APP};
+pub use client::Simulator;
+pub use faults::Faults;
+pub use run::{Leads, Running};
+pub use shim::run_as_shim;

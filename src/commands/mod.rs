@@ -1,0 +1,54 @@
+//! One file a subcommand, and the arguments that several share.
+
+pub mod devices;
+pub mod doctor;
+pub mod find;
+pub mod open;
+pub mod press;
+pub mod scroll;
+pub mod see;
+pub mod swipe;
+pub mod tap;
+pub mod type_text;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use tapsight_agent::Target;
+use tapsight_matching::MOST_PHRASE_CHARACTERS;
+use tapsight_perception::Template;
+use tapsight_screen::Frame;
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Done = 0,
+    NotFound = 1,
+    Unusable = 2,
+}
+
+fn open_image(path: &Path) -> Result<Frame> {
+    Frame::open(path).with_context(|| path.display().to_string())
+}
+
+fn open_screenshot(path: &Path) -> Result<Frame> {
+    let frame = open_image(path)?;
+    ensure!(
+        !frame.is_black(),
+        "{}: the picture is black, as when an app forbids screenshots (FLAG_SECURE); use a build without that flag",
+        path.display()
+    );
+    Ok(frame)
+}
+
+fn open_template(path: &Path) -> Result<Target> {
+    Ok(Target::Picture(Template::new(&open_image(path)?).with_context(|| path.display().to_string())?))
+}
+
+fn phrase(text: &str) -> Result<String, String> {
+    match text.trim().chars().count() {
+        0 => Err("a phrase cannot be empty; give the element's text or its icon's name".into()),
+        1..=MOST_PHRASE_CHARACTERS => Ok(text.to_owned()),
+        _ => Err(format!("a phrase has at most {MOST_PHRASE_CHARACTERS} characters; give its first few words")),
+    }
+}

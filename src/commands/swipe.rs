@@ -1,0 +1,46 @@
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use tapsight_screen::{Action, Direction, Point};
+
+use super::Outcome;
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The way the finger moves: up, down, left or right
+    #[arg(required_unless_present = "from", conflicts_with_all = ["from", "to", "duration"])]
+    direction: Option<Direction>,
+    /// Where the finger lands, in the screenshot's pixels
+    #[arg(long, value_name = "X,Y", requires = "to", value_parser = point)]
+    from: Option<Point>,
+    /// Where it lifts
+    #[arg(long, value_name = "X,Y", value_parser = point)]
+    to: Option<Point>,
+    /// How long the stroke from --from to --to takes
+    #[arg(long, value_name = "MILLISECONDS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=60_000))]
+    duration: u64,
+}
+
+fn point(text: &str) -> Result<Point, &'static str> {
+    let parsed =
+        text.split_once(',').and_then(|(x, y)| Some(Point::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    parsed.ok_or("give two whole numbers, as in 540,1200")
+}
+
+pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
+    let mut agent = settings.agent()?;
+    if let Some(direction) = args.direction {
+        agent.swipe(direction)?;
+    } else if let Some((from, to)) = args.from.zip(args.to) {
+        let screen = agent.device().capture()?.bounds();
+        ensure!(
+            screen.contains(from) && screen.contains(to),
+            "the stroke leaves the screen; keep it within {}x{}",
+            screen.width(),
+            screen.height()
+        );
+        agent.act(&Action::Swipe { from, to, duration: Duration::from_millis(args.duration) })?;
+    }
+    Ok(Outcome::Done)
+}

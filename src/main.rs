@@ -1,0 +1,102 @@
+//! The `tapsight` command. Exit status: 0 done; 1 not found; 2 bad usage, bad input or no device.
+
+mod commands;
+mod config;
+mod output;
+mod settings;
+
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+use tapsight_agent::AgentError;
+use tapsight_executor::DeviceError;
+
+use commands::{Outcome, devices, doctor, find, open, press, scroll, see, swipe, tap, type_text};
+use settings::Settings;
+
+/// How long a device gets, after Ctrl-C, to have its settings put back.
+const GRACE: Duration = Duration::from_secs(3);
+const INTERRUPTED: u8 = 130;
+
+/// Operates an Android device by looking at its screen.
+#[derive(Parser)]
+#[command(version, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the elements of each image, or of the device's screen
+    See(see::Args),
+    /// Name the element that each phrase means
+    Find(find::Args),
+    /// Tap the element that a phrase means
+    Tap(tap::Args),
+    /// Type text, and read it back
+    Type(type_text::Args),
+    /// Move a finger across the screen
+    Swipe(swipe::Args),
+    /// Scroll by a page, or until something shows
+    Scroll(scroll::Args),
+    /// Press keys, such as back, home or enter
+    Press(press::Args),
+    /// Open an app or a link
+    Open(open::Args),
+    /// List the attached devices
+    Devices(devices::Args),
+    /// Check adb, the device, Tesseract, ONNX Runtime and the models
+    Doctor(doctor::Args),
+}
+
+fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
+    let settings = settings.with_defaults(config::load()?);
+    match command {
+        Command::See(args) => see::run(args, &settings),
+        Command::Find(args) => find::run(args, &settings),
+        Command::Tap(args) => tap::run(args, &settings),
+        Command::Type(args) => type_text::run(args, &settings),
+        Command::Swipe(args) => swipe::run(args, &settings),
+        Command::Scroll(args) => scroll::run(args, &settings),
+        Command::Press(args) => press::run(args, &settings),
+        Command::Open(args) => open::run(args, &settings),
+        Command::Devices(args) => devices::run(args),
+        Command::Doctor(args) => doctor::run(args, &settings),
+    }
+}
+
+static USES_A_DEVICE: AtomicBool = AtomicBool::new(false);
+
+fn on_interrupt() {
+    tapsight_executor::interrupt();
+    if USES_A_DEVICE.load(Ordering::Relaxed) {
+        std::thread::sleep(GRACE);
+    }
+    std::process::exit(INTERRUPTED.into());
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    output::show_warnings();
+    if let Err(error) = ctrlc::set_handler(on_interrupt) {
+        log::warn!("Ctrl-C will not put the device's settings back: {error}");
+    }
+    let error = match run(cli) {
+        Ok(outcome) => return ExitCode::from(outcome as u8),
+        Err(error) => error,
+    };
+    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    output::report(&error);
+    ExitCode::from(match error.downcast_ref::<AgentError>() {
+        Some(AgentError::Device(DeviceError::Interrupted)) => INTERRUPTED,
+        Some(error) if error.is_about_the_screen() => Outcome::NotFound as u8,
+        _ => Outcome::Unusable as u8,
+    })
+}

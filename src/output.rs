@@ -1,0 +1,67 @@
+//! Results on standard output, and everything else on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+/// Prints a line. Unlike `println!`, a closed pipe is an error to return and not a panic.
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    Ok(print(serde_json::to_string(value)?)?)
+}
+
+/// Prints rows in aligned columns.
+pub fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()> {
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    rows.iter().try_for_each(|row| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.width())));
+        print(cells.collect::<String>().trim_end())
+    })
+}
+
+pub fn note(message: impl Display) {
+    // With standard error closed there is nowhere left to complain.
+    writeln!(io::stderr(), "tapsight: {message}").ok();
+}
+
+/// Our own errors already hold their cause, so a cause that repeats is left out.
+pub fn report(error: &anyhow::Error) {
+    note(
+        error
+            .chain()
+            .map(ToString::to_string)
+            .reduce(|all, cause| if all.contains(&cause) { all } else { format!("{all}: {cause}") })
+            .unwrap_or_default(),
+    );
+}
+
+struct Warnings;
+
+impl log::Log for Warnings {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with("tapsight")
+    }
+
+    fn log(&self, record: &log::Record) {
+        if self.enabled(record.metadata()) {
+            note(format_args!(
+                "{}{}",
+                if record.level() <= log::Level::Warn { "warning: " } else { "" },
+                record.args()
+            ));
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+pub fn show_warnings() {
+    if log::set_logger(&Warnings).is_ok() {
+        log::set_max_level(log::LevelFilter::Info);
+    }
+}

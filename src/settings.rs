@@ -1,0 +1,84 @@
+//! The options that every command shares, from flags, the environment or the config file.
+
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Deserialize, Deserializer};
+use tapsight_agent::Agent;
+use tapsight_executor::{Device, Server};
+use tapsight_perception::{Detector, Options, Perceiver};
+
+const MOST_SECONDS: u64 = 86_400;
+
+#[derive(clap::Args, Debug, Default, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[command(next_help_heading = "Options of every command")]
+pub struct Settings {
+    /// The device's serial, needed when several are attached
+    #[arg(long, short = 's', global = true, env = "ANDROID_SERIAL", value_name = "SERIAL")]
+    pub device: Option<String>,
+    /// Who judges what can be touched: onnx (the default), llava, onnx+llava or heuristic
+    #[arg(long, global = true, value_name = "NAME")]
+    #[serde(deserialize_with = "detector")]
+    pub detector: Option<Detector>,
+    /// Tesseract's language for text that is not in Latin script, such as chi_sim or rus+ell
+    #[arg(long, global = true, value_name = "CODE")]
+    pub lang: Option<String>,
+    /// A folder of networks to use instead of the built-in ones
+    #[arg(long, global = true, value_name = "DIR")]
+    pub models: Option<PathBuf>,
+    /// The vision model on the server at OLLAMA_HOST [default: llava]
+    #[arg(long, global = true, value_name = "NAME")]
+    pub ollama_model: Option<String>,
+    /// How long the vision model may take over a frame [default: 60]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
+    pub ollama_timeout: Option<u64>,
+    /// How long the device may take over one command, or to come back after a drop [default: 15]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
+    pub timeout: Option<u64>,
+}
+
+fn detector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Detector>, D::Error> {
+    String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
+}
+
+fn seconds(count: u64) -> Duration {
+    Duration::from_secs(count.clamp(1, MOST_SECONDS))
+}
+
+impl Settings {
+    pub fn with_defaults(self, defaults: Self) -> Self {
+        Self {
+            device: self.device.filter(|serial| !serial.is_empty()).or(defaults.device),
+            detector: self.detector.or(defaults.detector),
+            lang: self.lang.or(defaults.lang),
+            models: self.models.or(defaults.models),
+            ollama_model: self.ollama_model.or(defaults.ollama_model),
+            ollama_timeout: self.ollama_timeout.or(defaults.ollama_timeout),
+            timeout: self.timeout.or(defaults.timeout),
+        }
+    }
+
+    pub fn perceiver(&self) -> Result<Perceiver> {
+        let mut options = Options::default();
+        options.detector = self.detector.unwrap_or(options.detector);
+        options.ollama_model = self.ollama_model.clone().unwrap_or(options.ollama_model);
+        options.ollama_timeout = self.ollama_timeout.map_or(options.ollama_timeout, seconds);
+        (options.language, options.models) = (self.lang.clone(), self.models.clone());
+        Ok(Perceiver::new(&options)?)
+    }
+
+    pub fn connect(&self) -> Result<Device> {
+        let mut device = Device::connect(Server::from_env()?, self.device.as_deref())?;
+        device.timeouts.command = self.timeout.map_or(device.timeouts.command, seconds);
+        Ok(device)
+    }
+
+    pub fn agent(&self) -> Result<Agent> {
+        let agent = Agent::new(self.connect()?, self.perceiver()?)?;
+        crate::USES_A_DEVICE.store(true, Ordering::Relaxed);
+        Ok(agent)
+    }
+}

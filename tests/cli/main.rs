@@ -1,0 +1,13 @@
+//! The binary, end to end, through the real adb and the simulated phone.
+
+mod capture;
+mod connection;
+mod images;
+mod real_app;
+mod reuse;
+mod seeing;
+mod support;
+mod templates;
+mod touching;
+mod typing;
+mod vision_model;

@@ -1,0 +1,185 @@
+//! A phone for each test, screenshots that all share, and checks on a finished command.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tapsight_executor::{Device, Server};
+use tapsight_screen::Screen;
+use tapsight_simulator::{DEMO_APP, Faults, Simulator};
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        assert_eq!(self.status, 0, "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.status == 0 && self.stdout.contains(text), "no {text:?} in {self:#?}");
+        self
+    }
+
+    /// It ends with this status and a single message, which holds `text`.
+    #[track_caller]
+    pub fn fails(self, status: i32, text: &str) -> Self {
+        let messages =
+            self.stderr.lines().filter(|line| line.starts_with("tapsight: ") || line.starts_with("error: ")).count();
+        assert!(
+            self.status == status && messages == 1 && self.stderr.contains(text),
+            "not {status} with {text:?}: {self:#?}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.succeeds().stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn screen(self) -> Screen {
+        serde_json::from_value(self.json()).unwrap()
+    }
+}
+
+/// The binary, cut off from the user's config and from any adb server that a test did not start.
+pub fn command() -> Command {
+    let mut command = Command::new(PROGRAM);
+    command
+        .env("TAPSIGHT_CONFIG", "/dev/null")
+        .env("ADB_SERVER_SOCKET", "none")
+        .env("OLLAMA_HOST", "no host")
+        .env_remove("ANDROID_SERIAL");
+    command
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn tapsight(arguments: &[&str]) -> Ran {
+    finish(command().args(arguments))
+}
+
+pub struct Phone(pub Simulator);
+
+impl Phone {
+    pub fn new() -> Self {
+        Self(Simulator::start(&Path::new(PROGRAM).with_file_name("tapsight-simulator")).unwrap())
+    }
+
+    /// With the demo app at this page.
+    pub fn at(page: &str) -> Self {
+        let phone = Self::new();
+        phone.0.reset(DEMO_APP).unwrap();
+        if page != "signin" {
+            phone.go(page);
+        }
+        phone
+    }
+
+    pub fn go(&self, page: &str) {
+        self.js(&format!("state.user = 'ada@example.com'; location.hash = '{page}'; show()"));
+    }
+
+    pub fn with(self, faults: Faults) -> Self {
+        self.0.set_faults(faults).unwrap();
+        self
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = command();
+        command.env_remove("ADB_SERVER_SOCKET").envs(self.0.leads.environment());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        finish(self.command().args(arguments))
+    }
+
+    #[track_caller]
+    pub fn js(&self, script: &str) -> Value {
+        self.0.evaluate(script).unwrap()
+    }
+
+    pub fn device(&self) -> Device {
+        Device::connect(Server::at("127.0.0.1", self.0.leads.adb_port), Some(&self.0.leads.serial)).unwrap()
+    }
+
+    pub fn shell(&self, line: &str) -> String {
+        self.device().run(line).unwrap().text().trim().to_owned()
+    }
+
+    /// Waits for a script to come true in the app.
+    #[track_caller]
+    pub fn until(&self, script: &str) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !self.0.evaluate(script).is_ok_and(|value| value == true) {
+            assert!(Instant::now() < deadline, "never true: {script}");
+            std::thread::sleep(Duration::from_millis(200));
+        }
+    }
+}
+
+pub fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+pub fn text(path: &Path) -> &str {
+    path.to_str().unwrap()
+}
+
+/// The path of a screenshot of the demo app, taken once in each run of the tests.
+pub fn screenshot(name: &str) -> String {
+    static TAKEN: OnceLock<()> = OnceLock::new();
+    TAKEN.get_or_init(|| {
+        let phone = Phone::at("signin");
+        let take =
+            |name: &str| phone.device().settle(None).unwrap().frame.save(scratch(&format!("{name}.png"))).unwrap();
+        take("signin");
+        phone.js("document.getElementById('email').focus()");
+        take("keyboard");
+        for page in ["home", "settings", "profile", "game", "diagnostics", "lists"] {
+            phone.go(page);
+            take(page);
+        }
+        phone.js("document.querySelector('[aria-label=Delete]').click()");
+        take("dialog");
+        phone.js("document.querySelector('dialog').close()");
+        phone.go("orders");
+        take("orders");
+        // A whole number of device pixels, as a phone scrolls.
+        phone.js("document.querySelector('main').scrollTop = 500 / devicePixelRatio");
+        take("orders-scrolled");
+        phone.js("state.lists = ['Déjà vu à Zürich', 'Señor 1.234,56 €', 'Total £19.99', 'Настройки профиля']");
+        phone.go("lists");
+        take("scripts");
+        phone.go("home");
+        phone.shell("settings put system accelerometer_rotation 0; settings put system user_rotation 1");
+        take("landscape");
+    });
+    text(&scratch(&format!("{name}.png"))).to_owned()
+}
+
+pub fn seen(name: &str) -> Screen {
+    tapsight(&["see", "--json", &screenshot(name)]).screen()
+}
+
+pub fn says(screen: &Screen, wanted: &str) -> bool {
+    screen.texts.iter().any(|line| line.text == wanted)
+}

@@ -8,7 +8,7 @@ export PROPTEST_DISABLE_FAILURE_PERSISTENCE = 1
 TAPSIGHT = target/release/tapsight
 LINTERS = .cache/linters
 
-.PHONY: release setup demo test lint check bench test-ollama train evaluate
+.PHONY: release setup demo test lint check soak bench test-ollama train evaluate
 
 release:
 	cargo build --release --locked --workspace
@@ -36,6 +36,9 @@ lint: scripts/node_modules/.package-lock.json
 	scripts/node_modules/.bin/eslint .
 
 check: lint test
+
+soak: setup release
+	cargo test --release --locked --workspace --test cli -- --ignored --nocapture
 
 bench: setup release
 	scripts/bench $(TAPSIGHT)

@@ -3,6 +3,7 @@
 mod commands;
 mod config;
 mod output;
+mod progress;
 mod settings;
 
 use std::process::ExitCode;
@@ -13,12 +14,11 @@ use clap::{Parser, Subcommand};
 use tapsight_agent::AgentError;
 use tapsight_executor::DeviceError;
 
-use commands::{Outcome, devices, doctor, find, open, press, scroll, see, swipe, tap, type_text};
+use commands::{Outcome, check, devices, doctor, find, merge, open, press, scroll, see, swipe, tap, test, type_text};
 use settings::Settings;
 
-/// How long a device gets, after Ctrl-C, to have its settings put back.
-const GRACE: Duration = Duration::from_secs(3);
-const INTERRUPTED: u8 = 130;
+/// How long a device gets, after Ctrl-C, to have its settings put back and a run's report written.
+const GRACE: Duration = Duration::from_secs(20);
 
 /// Operates an Android device by looking at its screen.
 #[derive(Parser)]
@@ -48,6 +48,12 @@ enum Command {
     Press(press::Args),
     /// Open an app or a link
     Open(open::Args),
+    /// Run Maestro flows by sight
+    Test(Box<test::Args>),
+    /// Validate flows without a device
+    Check(check::Args),
+    /// Make one report from the results of several runs of `test`
+    Merge(merge::Args),
     /// List the attached devices
     Devices(devices::Args),
     /// Check adb, the device, Tesseract, ONNX Runtime and the models
@@ -65,6 +71,9 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
         Command::Scroll(args) => scroll::run(args, &settings),
         Command::Press(args) => press::run(args, &settings),
         Command::Open(args) => open::run(args, &settings),
+        Command::Test(args) => test::run(&args, &settings),
+        Command::Check(args) => check::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Devices(args) => devices::run(args),
         Command::Doctor(args) => doctor::run(args, &settings),
     }
@@ -77,7 +86,7 @@ fn on_interrupt() {
     if USES_A_DEVICE.load(Ordering::Relaxed) {
         std::thread::sleep(GRACE);
     }
-    std::process::exit(INTERRUPTED.into());
+    std::process::exit(Outcome::Interrupted as i32);
 }
 
 fn main() -> ExitCode {
@@ -95,7 +104,7 @@ fn main() -> ExitCode {
     }
     output::report(&error);
     ExitCode::from(match error.downcast_ref::<AgentError>() {
-        Some(AgentError::Device(DeviceError::Interrupted)) => INTERRUPTED,
+        Some(AgentError::Device(DeviceError::Interrupted)) => Outcome::Interrupted as u8,
         Some(error) if error.is_about_the_screen() => Outcome::NotFound as u8,
         _ => Outcome::Unusable as u8,
     })

@@ -24,9 +24,13 @@ pub fn print_table<const N: usize>(rows: &[[String; N]]) -> io::Result<()> {
     })
 }
 
-pub fn note(message: impl Display) {
+pub fn progress(line: impl Display) {
     // With standard error closed there is nowhere left to complain.
-    writeln!(io::stderr(), "tapsight: {message}").ok();
+    writeln!(io::stderr(), "{line}").ok();
+}
+
+pub fn note(message: impl Display) {
+    progress(format_args!("tapsight: {message}"));
 }
 
 /// Our own errors already hold their cause, so a cause that repeats is left out.

@@ -16,8 +16,8 @@ const MOST_SECONDS: u64 = 86_400;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[command(next_help_heading = "Options of every command")]
 pub struct Settings {
-    /// The device's serial, needed when several are attached
-    #[arg(long, short = 's', global = true, env = "ANDROID_SERIAL", value_name = "SERIAL")]
+    /// The device's serial, needed when several are attached; SERIAL@HOST:PORT is one behind another adb server
+    #[arg(long, alias = "udid", global = true, env = "ANDROID_SERIAL", value_name = "SERIAL")]
     pub device: Option<String>,
     /// Who judges what can be touched: onnx (the default), llava, onnx+llava or heuristic
     #[arg(long, global = true, value_name = "NAME")]
@@ -44,7 +44,7 @@ fn detector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Detecto
     String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
 
-fn seconds(count: u64) -> Duration {
+pub fn seconds(count: u64) -> Duration {
     Duration::from_secs(count.clamp(1, MOST_SECONDS))
 }
 
@@ -70,15 +70,30 @@ impl Settings {
         Ok(Perceiver::new(&options)?)
     }
 
-    pub fn connect(&self) -> Result<Device> {
-        let mut device = Device::connect(Server::from_env()?, self.device.as_deref())?;
+    /// A serial may end in `@HOST:PORT`, for a device behind another adb server.
+    fn connect_to(&self, name: Option<&str>) -> Result<Device> {
+        let remote = name.and_then(|name| {
+            let (serial, server) = name.rsplit_once('@')?;
+            let (host, port) = server.rsplit_once(':')?;
+            Some((Server::at(host, port.parse().ok()?), Some(serial).filter(|serial| !serial.is_empty())))
+        });
+        let (server, serial) = remote.map_or_else(|| Server::from_env().map(|server| (server, name)), Ok)?;
+        let mut device = Device::connect(server, serial)?;
         device.timeouts.command = self.timeout.map_or(device.timeouts.command, seconds);
         Ok(device)
     }
 
-    pub fn agent(&self) -> Result<Agent> {
-        let agent = Agent::new(self.connect()?, self.perceiver()?)?;
+    pub fn connect(&self) -> Result<Device> {
+        self.connect_to(self.device.as_deref())
+    }
+
+    pub fn agent_on(&self, name: Option<&str>) -> Result<Agent> {
+        let agent = Agent::new(self.connect_to(name)?, self.perceiver()?)?;
         crate::USES_A_DEVICE.store(true, Ordering::Relaxed);
         Ok(agent)
+    }
+
+    pub fn agent(&self) -> Result<Agent> {
+        self.agent_on(self.device.as_deref())
     }
 }

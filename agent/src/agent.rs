@@ -1,11 +1,16 @@
 //! The agent, and how it looks.
 
-use tapsight_executor::{Device, DeviceError};
+use std::time::{Duration, Instant};
+
+use tapsight_executor::{Device, DeviceError, is_same};
 use tapsight_matching::{Match, Matcher};
 use tapsight_perception::Perceiver;
 use tapsight_screen::{Action, Frame, Screen};
 
 use crate::{AgentError, Target};
+
+/// A frame this young is as good as a new one, which takes about as long to get.
+const FRESH: Duration = Duration::from_millis(250);
 
 /// A frame and what was seen in it.
 #[derive(Clone, Debug)]
@@ -22,15 +27,16 @@ pub struct Agent {
     pub(crate) device: Device,
     pub(crate) matcher: Matcher,
     perceiver: Perceiver,
-    /// The frame that the last action settled on, until something looks at it.
-    pub(crate) settled: Option<Frame>,
+    /// The latest frame and when it was taken, until something looks at it.
+    unseen: Option<(Frame, Instant)>,
+    passing: Vec<Frame>,
 }
 
 impl Agent {
     /// Takes over a device, waiting for it to boot and waking its display.
     pub fn new(device: Device, perceiver: Perceiver) -> Result<Self, AgentError> {
         device.wake()?;
-        Ok(Self { device, matcher: Matcher::default(), perceiver, settled: None })
+        Ok(Self { device, matcher: Matcher::default(), perceiver, unseen: None, passing: Vec::new() })
     }
 
     /// The device, for questions such as what is in front, and for its time-outs.
@@ -40,7 +46,7 @@ impl Agent {
 
     /// Waits for a still screen and sees it. A locked or black screen is an error, not an empty screen.
     pub fn look(&mut self) -> Result<Sight, AgentError> {
-        self.settled = None;
+        self.unseen = None;
         self.device.pass_lock_screen()?;
         let frame = self.device.settle(None)?.frame;
         self.see(frame)
@@ -55,27 +61,69 @@ impl Agent {
     /// Does an action that needs no target, and waits for the screen to settle. It works on a black screen too.
     pub fn act(&mut self, action: &Action) -> Result<(), AgentError> {
         let before = self.device.capture()?;
-        self.act_from(&before, action)
+        self.act_from(&before, action).map(drop)
+    }
+
+    /// As [`Agent::act`], given the frame that is showing. Says whether the screen changed.
+    pub fn act_from(&mut self, before: &Frame, action: &Action) -> Result<bool, AgentError> {
+        self.unseen = None;
+        self.device.perform(action)?;
+        self.await_effect(before)
+    }
+
+    /// Waits for the screen to settle after something was done through [`Agent::device`]. Says whether it changed.
+    pub fn await_effect(&mut self, before: &Frame) -> Result<bool, AgentError> {
+        let settled = self.device.settle(Some(before))?;
+        let has_changed = !settled.passing.is_empty() || !is_same(before, &settled.frame);
+        self.passing = [before.clone()].into_iter().chain(settled.passing).chain([settled.frame.clone()]).collect();
+        self.keep(settled.frame);
+        Ok(has_changed)
+    }
+
+    /// The frame from before the last action, then those that showed while it settled. A toast may be in no other.
+    pub fn passing_frames(&self) -> &[Frame] {
+        &self.passing
     }
 
     /// Closes the keyboard if it is up, and says whether it was.
     pub fn hide_keyboard(&mut self) -> Result<bool, AgentError> {
         let was_up = self.device.hide_keyboard()?;
-        self.settled = Some(self.device.settle(None)?.frame);
-        Ok(was_up)
+        self.await_stillness().map(|()| was_up)
     }
 
-    pub(crate) fn act_from(&mut self, before: &Frame, action: &Action) -> Result<(), AgentError> {
-        self.settled = None;
-        self.device.perform(action)?;
-        self.settled = Some(self.device.settle(Some(before))?.frame);
+    /// Sees the screen as it is, still or not. A black screen has no elements.
+    pub fn glance(&mut self) -> Result<Sight, AgentError> {
+        let frame = match self.unseen.take().filter(|(_, taken)| taken.elapsed() < FRESH) {
+            Some((frame, _)) => frame,
+            None => self.device.capture()?,
+        };
+        self.perceive(frame)
+    }
+
+    /// Sees any frame.
+    pub fn perceive(&mut self, frame: Frame) -> Result<Sight, AgentError> {
+        Ok(Sight { screen: self.perceiver.see(&frame)?, frame })
+    }
+
+    /// Its matcher, which has the embedder if that is loaded.
+    pub fn matcher(&mut self) -> &mut Matcher {
+        &mut self.matcher
+    }
+
+    pub(crate) fn keep(&mut self, frame: Frame) {
+        self.unseen = Some((frame, Instant::now()));
+    }
+
+    pub(crate) fn await_stillness(&mut self) -> Result<(), AgentError> {
+        let frame = self.device.settle(None)?.frame;
+        self.keep(frame);
         Ok(())
     }
 
-    /// Sees what the action just before settled on. For use within one step, when no time has passed since.
+    /// Sees the frame that was just taken. For use within one step, when no time has passed since.
     pub(crate) fn look_after_acting(&mut self) -> Result<Sight, AgentError> {
-        match self.settled.take() {
-            Some(frame) => self.see(frame),
+        match self.unseen.take() {
+            Some((frame, _)) => self.see(frame),
             None => self.look(),
         }
     }
@@ -90,6 +138,6 @@ impl Agent {
         if frame.is_black() {
             return Err(DeviceError::SecureScreen.into());
         }
-        Ok(Sight { screen: self.perceiver.see(&frame)?, frame })
+        self.perceive(frame)
     }
 }

@@ -24,5 +24,5 @@ mod typing;
 pub use agent::{Agent, Sight};
 pub use error::AgentError;
 pub use target::Target;
-pub use touching::Touch;
+pub use touching::{Aim, Touch};
 pub use typing::Typed;

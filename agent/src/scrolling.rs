@@ -13,7 +13,7 @@ impl Agent {
     /// Flicks a finger this way across the screen. It works on a black screen too.
     pub fn swipe(&mut self, finger: Direction) -> Result<(), AgentError> {
         let before = self.device.capture()?;
-        self.act_from(&before, &swipe_within(before.bounds(), finger))
+        self.act_from(&before, &swipe_within(before.bounds(), finger)).map(drop)
     }
 
     /// Brings into view what lies `toward` one side, and says whether anything moved.

@@ -1,10 +1,10 @@
 //! Touching an element, once it is sure to be where it was seen.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use tapsight_executor::{changed_area, is_still};
+use tapsight_executor::{is_still, is_unchanged};
 use tapsight_matching::Match;
-use tapsight_screen::{Action, Element, Frame, Rect};
+use tapsight_screen::{Action, Element, Frame};
 
 use crate::{Agent, AgentError, Sight, Target};
 
@@ -18,6 +18,17 @@ pub enum Touch {
     DoubleTap,
     /// And hold.
     LongPress,
+}
+
+/// A moving target gets this long to come to rest, however short the settling time is.
+const LEAST_WAIT: Duration = Duration::from_secs(3);
+
+/// Where an element was last seen, while [`Agent::confirm`] waits for it to hold still.
+#[derive(Debug)]
+pub struct Aim {
+    element: Element,
+    frame: Frame,
+    since: Instant,
 }
 
 impl Agent {
@@ -34,36 +45,53 @@ impl Agent {
         Ok(element)
     }
 
-    /// Finds the target, then captures again: seeing takes time, in which a row may have been inserted above it.
     pub(crate) fn aim(
         &mut self,
         mut sight: Sight,
         target: &Target,
         allows: &dyn Fn(&Element) -> bool,
     ) -> Result<(Element, Sight), AgentError> {
-        let deadline = Instant::now() + self.device.timeouts.settle;
-        let mut element = self.locate(&sight, target, allows)?;
+        let mut aim = None;
         loop {
-            let frame = self.device.capture()?;
-            let is_unmoved = is_unchanged(&sight.frame, &frame, element.bounds);
-            if is_unmoved && is_still(&sight.frame, &frame) {
-                return Ok((element, Sight { frame, ..sight }));
+            let element = self.locate(&sight, target, allows)?;
+            match self.confirm(&mut aim, &element, sight)? {
+                Some(sight) => return Ok((element, sight)),
+                None => sight = self.look_after_acting()?,
             }
-            // The same pixels may now belong to another row's twin, so the target is found afresh.
-            sight = self.see(frame)?;
-            let again = self.locate(&sight, target, allows)?;
-            let has_same_text = !again.lines.is_empty()
-                && again.lines.iter().map(|line| line.bounds).eq(element.lines.iter().map(|line| line.bounds));
-            if has_same_text || (is_unmoved && element.bounds.contains(again.point)) {
-                return Ok((again, sight));
-            }
-            if Instant::now() > deadline {
-                // A control that glows or plays in place never has the same pixels twice.
-                let stays = again.point.distance(element.point) <= 1.0;
-                return if stays { Ok((again, sight)) } else { Err(AgentError::Moving(target.to_string())) };
-            }
-            element = again;
         }
+    }
+
+    /// Makes sure that an element is still where it was seen: seeing takes time, in which a row may have been
+    /// inserted above it. Gives the sight to act on, or `None` if the screen has changed. Then the same pixels may
+    /// belong to another row's twin, so find the element afresh and call this again with the same `aim`.
+    pub fn confirm(
+        &mut self,
+        aim: &mut Option<Aim>,
+        element: &Element,
+        sight: Sight,
+    ) -> Result<Option<Sight>, AgentError> {
+        let since = aim.as_ref().map_or_else(Instant::now, |aim| aim.since);
+        if let Some(Aim { element: earlier, frame, .. }) = aim {
+            let text_boxes = |element: &Element| element.lines.iter().map(|line| line.bounds).collect::<Vec<_>>();
+            let has_same_text = !element.lines.is_empty() && text_boxes(element) == text_boxes(earlier);
+            let has_same_pixels =
+                is_unchanged(frame, &sight.frame, earlier.bounds) && earlier.bounds.contains(element.point);
+            let is_late = since.elapsed() > self.device.timeouts.settle.max(LEAST_WAIT);
+            // A control that glows or plays in place never has the same pixels twice.
+            if has_same_text || has_same_pixels || (is_late && element.point.distance(earlier.point) <= 1.0) {
+                return Ok(Some(sight));
+            }
+            if is_late {
+                return Err(AgentError::Moving(format!("the {element}")));
+            }
+        }
+        let frame = self.device.capture()?;
+        if is_unchanged(&sight.frame, &frame, element.bounds) && is_still(&sight.frame, &frame) {
+            return Ok(Some(Sight { frame, ..sight }));
+        }
+        *aim = Some(Aim { element: element.clone(), frame: sight.frame, since });
+        self.keep(frame);
+        Ok(None)
     }
 
     fn locate(
@@ -77,10 +105,4 @@ impl Agent {
             outcome => Err(AgentError::Unmatched { target: target.to_string(), outcome }),
         }
     }
-}
-
-/// Whether `area` differs by no more than a caret.
-pub(crate) fn is_unchanged(before: &Frame, after: &Frame, area: Rect) -> bool {
-    changed_area(before, after, area)
-        .is_none_or(|changed| changed.width() <= before.width().min(before.height()) as i32 / 120)
 }

@@ -1,9 +1,9 @@
 //! Typing into a field, and reading it back.
 
+use tapsight_executor::is_unchanged;
 use tapsight_screen::{Action, Affordance, Element, Key, Rect, Role, TextLine};
 
 use crate::read_back::{Verdict, judge};
-use crate::touching::is_unchanged;
 use crate::{Agent, AgentError, Sight, Target};
 
 /// Nothing is retyped on a reading less sure than this.
@@ -44,7 +44,7 @@ impl Agent {
         };
         self.device.perform(&Action::Press(vec![Key::BACKSPACE; erase]))?;
         self.device.type_slowly(text)?;
-        self.settled = Some(self.device.settle(None)?.frame);
+        self.await_stillness()?;
         match self.read_back(text, &before)? {
             Verdict::Shown => Ok(Typed::Mended),
             Verdict::Wrong(_) => Err(AgentError::Mistyped),

@@ -40,11 +40,21 @@ impl Device {
         Ok(shown)
     }
 
-    pub(crate) fn launch(&self, package: &str) -> Result<(), DeviceError> {
+    /// Brings an app to the front with these extras in its intent. A value that reads as a boolean or a number goes as one.
+    pub fn launch_with(&self, package: &str, extras: &[(String, String)]) -> Result<(), DeviceError> {
         let (name, intent) = (checked(package)?, "-a android.intent.action.MAIN -c android.intent.category.LAUNCHER");
         let resolved = self.query(&format!("cmd package resolve-activity --brief {name}"))?.text();
+        let extras: String = extras
+            .iter()
+            .map(|(key, value)| format!(" {} {} {}", extra_flag(value), quote(key), quote(value)))
+            .collect();
         let output = match dumpsys::launcher_activity(&resolved, package) {
-            Some(activity) => self.run(&format!("am start -W {intent} -f {LAUNCHER_FLAGS} -n {}", quote(activity)))?,
+            Some(activity) => {
+                self.run(&format!("am start -W {intent} -f {LAUNCHER_FLAGS} -n {}{extras}", quote(activity)))?
+            }
+            None if !extras.is_empty() => {
+                self.run(&format!("am start -W {intent} -f {LAUNCHER_FLAGS} -p {name}{extras}"))?
+            }
             // Without --pct-syskeys, monkey gives up on a device that has no physical keys.
             None => self.run(&format!("monkey -p {name} --pct-syskeys 0 -c android.intent.category.LAUNCHER 1"))?,
         };
@@ -55,13 +65,25 @@ impl Device {
         self.run(&format!("am force-stop {}", checked(package)?)).map(drop)
     }
 
-    pub(crate) fn open_link(&self, link: &str) -> Result<(), DeviceError> {
-        started(&self.run(&format!("am start -W -a android.intent.action.VIEW -d {}", quote(link)))?, link)
+    /// Opens a link in this package, or else in whichever takes it.
+    pub fn open_link_in(&self, link: &str, package: Option<&str>) -> Result<(), DeviceError> {
+        let handler = package.map(checked).transpose()?.map(|name| format!(" -p {name}")).unwrap_or_default();
+        started(&self.run(&format!("am start -W -a android.intent.action.VIEW -d {}{handler}", quote(link)))?, link)
+    }
+}
+
+/// A number counts only if it prints as it was written, so "007" stays text.
+fn extra_flag(value: &str) -> &'static str {
+    match value {
+        "true" | "false" => "--ez",
+        _ if value.parse::<i32>().is_ok_and(|number| number.to_string() == value) => "--ei",
+        _ if value.contains('.') && value.parse::<f32>().is_ok_and(|number| number.to_string() == value) => "--ef",
+        _ => "--es",
     }
 }
 
 /// Keeps a name from being read as an option.
-fn checked(package: &str) -> Result<&str, DeviceError> {
+pub(crate) fn checked(package: &str) -> Result<&str, DeviceError> {
     let is_name = !package.is_empty() && package.chars().all(|c| c.is_ascii_alphanumeric() || "._".contains(c));
     if is_name { Ok(package) } else { Err(DeviceError::NoSuchApp(package.to_owned())) }
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tapsight_screen::{Frame, Point};
+use tapsight_screen::{Frame, Point, Rect};
 
 use crate::parse::dumpsys::{self, DisplayIds};
 use crate::parse::screencap;
@@ -11,14 +11,17 @@ use crate::{Device, DeviceError};
 /// A phone takes about this long to compress a PNG, so a raw frame that is quicker cannot be beaten.
 const SLOW_RAW_FRAME: Duration = Duration::from_millis(600);
 
+/// A width and a height.
+type Size = (u32, u32);
+
 /// What has been learned about the device's display.
 #[derive(Debug, Default)]
 pub(crate) struct Display {
     /// Set only where there are several.
     pub ids: Option<DisplayIds>,
-    frame_size: Option<(u32, u32)>,
+    frame_size: Option<Size>,
     /// From `wm size`, in the natural orientation.
-    touch_size: Option<(u32, u32)>,
+    touch_size: Option<Size>,
     raw_time: Option<Duration>,
     png_time: Option<Duration>,
 }
@@ -75,6 +78,17 @@ impl Device {
 
     /// Where a point of the latest frame lies for `input`, whose pixels differ when the size is overridden.
     pub(crate) fn touch_point(&mut self, point: Point) -> Result<Point, DeviceError> {
+        self.sizes().map(|(frame, touch)| scaled(point, frame, touch))
+    }
+
+    /// Where a box of the view hierarchy, which is in `input`'s pixels, lies in the latest frame.
+    pub(crate) fn frame_box(&mut self, bounds: Rect) -> Result<Rect, DeviceError> {
+        let (frame, touch) = self.sizes()?;
+        let scale = f64::from(frame.0.min(frame.1)) / f64::from(touch.0.min(touch.1));
+        Ok(<[i32; 4]>::from(bounds).map(|edge| (f64::from(edge) * scale).round() as i32).into())
+    }
+
+    fn sizes(&mut self) -> Result<(Size, Size), DeviceError> {
         if self.display.frame_size.is_none() {
             self.capture()?;
         }
@@ -84,11 +98,11 @@ impl Device {
             let answer = self.query(&format!("wm size{}", other.unwrap_or_default()))?;
             self.display.touch_size = dumpsys::touch_size(&answer.text()).or(Some(frame));
         }
-        Ok(scaled(point, frame, self.display.touch_size.unwrap_or(frame)))
+        Ok((frame, self.display.touch_size.unwrap_or(frame)))
     }
 }
 
-fn scaled(point: Point, frame: (u32, u32), natural: (u32, u32)) -> Point {
+fn scaled(point: Point, frame: Size, natural: Size) -> Point {
     let turned = (frame.0 > frame.1) != (natural.0 > natural.1);
     let touch = if turned { (natural.1, natural.0) } else { natural };
     let scale = |at: i32, from: u32, to: u32| {

@@ -43,10 +43,12 @@ impl Default for Timeouts {
 /// One attached device.
 #[derive(Debug)]
 pub struct Device {
-    server: Server,
+    pub(crate) server: Server,
     serial: String,
     has_packets: bool,
     pub(crate) display: Display,
+    /// Each changed setting, and the command that puts it back.
+    pub(crate) undo: Vec<(&'static str, String)>,
     /// How long it is given; change them at any time.
     pub timeouts: Timeouts,
 }
@@ -66,7 +68,7 @@ impl Device {
         let timeouts = Timeouts::default();
         let features = server.ask(&format!("host-serial:{serial}:features"), timeouts.command)?;
         let has_packets = features.split(',').any(|feature| feature == "shell_v2");
-        Ok(Self { server, serial, has_packets, display: Display::default(), timeouts })
+        Ok(Self { server, serial, has_packets, display: Display::default(), undo: Vec::new(), timeouts })
     }
 
     /// Its serial in adb.
@@ -91,7 +93,23 @@ impl Device {
         Ok(one_line(&String::from_utf8_lossy(&self.query(&format!("getprop {}", shell::quote(name)))?.stdout)))
     }
 
-    pub(crate) fn check_interrupt(&self) -> Result<(), DeviceError> {
+    /// Runs a command line with a file as its standard input, and gives all that it prints.
+    pub(crate) fn feed(&self, file: &std::path::Path, command: &str) -> Result<String, DeviceError> {
+        let opened = std::fs::File::open(file).and_then(|source| Ok((source.metadata()?.len(), source)));
+        let (size, mut source) = opened.map_err(|error| crate::packages::unreadable(file, &error))?;
+        let mut wire = self.server.open(self.timeouts.boot)?;
+        let mut send = || -> Result<Output, WireError> {
+            wire.request(&format!("host:transport:{}", self.serial))?;
+            // `exec:` cannot end its input, so `head` does.
+            wire.request(&format!("exec:head -c {size} | {command}"))?;
+            wire.upload(&mut source)?;
+            Ok(shell::read_bare(&mut wire)?)
+        };
+        send().map(|output| output.text()).map_err(|_| DeviceError::Dropped(self.serial.clone()))
+    }
+
+    /// Fails once [`interrupt`] has been called. For loops that go a while without a command.
+    pub fn check_interrupt(&self) -> Result<(), DeviceError> {
         if INTERRUPTED.load(Ordering::Relaxed) { Err(DeviceError::Interrupted) } else { Ok(()) }
     }
 

@@ -73,6 +73,9 @@ pub enum DeviceError {
     /// A command failed for a reason of its own.
     #[error("`{0}` failed on the device: {1}")]
     Failed(String, String),
+    /// A file that was to go to the device cannot be read.
+    #[error("{0} cannot be read ({1}); check the path")]
+    Unreadable(String, String),
     /// [`interrupt`](crate::interrupt) was called.
     #[error("interrupted")]
     Interrupted,

@@ -52,9 +52,9 @@ impl Device {
             }
             Action::Press(keys) => self.press(keys),
             Action::Type(text) => self.type_text(text),
-            Action::Launch(package) => self.launch(package),
+            Action::Launch(package) => self.launch_with(package, &[]),
             Action::Stop(package) => self.stop(package),
-            Action::OpenLink(link) => self.open_link(link),
+            Action::OpenLink(link) => self.open_link_in(link, None),
             other => Err(DeviceError::Failed(format!("{other:?}"), "this version cannot do it".into())),
         }
     }

@@ -83,23 +83,30 @@ impl Server {
     }
 
     fn start(&self) -> Result<(), DeviceError> {
-        let mut starter = Command::new(find_adb().ok_or(DeviceError::NoAdb)?)
-            .args(["-P", &self.port.to_string(), "start-server"])
-            .env_remove("ADB_SERVER_SOCKET")
+        self.run_adb(&["start-server"]).map(drop)
+    }
+
+    /// Runs the adb program on this server's port, and says whether it succeeded.
+    pub(crate) fn run_adb(&self, arguments: &[&str]) -> Result<bool, DeviceError> {
+        let mut adb = Command::new(find_adb().ok_or(DeviceError::NoAdb)?);
+        adb.args(["-P", &self.port.to_string()]).args(arguments).env_remove("ADB_SERVER_SOCKET");
+        let mut adb = adb
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()
             .map_err(|error| self.fault(error))?;
         let deadline = Instant::now() + PATIENCE;
-        while starter.try_wait().map_err(|error| self.fault(error))?.is_none() {
+        loop {
+            if let Some(status) = adb.try_wait().map_err(|error| self.fault(error))? {
+                return Ok(status.success());
+            }
             if Instant::now() > deadline {
-                starter.kill().and_then(|()| starter.wait()).map_err(|error| self.fault(error))?;
-                return Err(self.fault("`adb start-server` hangs"));
+                adb.kill().and_then(|()| adb.wait()).map_err(|error| self.fault(error))?;
+                return Err(self.fault(format!("`adb {}` hangs", arguments.join(" "))));
             }
             std::thread::sleep(Duration::from_millis(20));
         }
-        Ok(())
     }
 
     fn fault(&self, cause: impl std::fmt::Display) -> DeviceError {

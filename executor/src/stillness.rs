@@ -10,6 +10,8 @@ use crate::{Device, DeviceError};
 const LEAST_GAP: Duration = Duration::from_millis(60);
 /// Differences up to this are dithering.
 const NOISE: u8 = 6;
+/// Each is megabytes.
+const MOST_PASSING_FRAMES: usize = 6;
 
 /// The frame that ended a wait.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Settled {
     pub frame: Frame,
     /// False if time ran out with the screen still moving.
     pub is_still: bool,
+    /// The first few different frames on the way there.
+    pub passing: Vec<Frame>,
 }
 
 /// The box around every pixel of `area` that differs between the frames; all of `area` if their sizes differ.
@@ -34,6 +38,16 @@ pub fn changed_area(a: &Frame, b: &Frame, area: Rect) -> Option<Rect> {
         Some(Rect::new(area.left + first as i32 / 3, y, area.left + last as i32 / 3 + 1, y + 1))
     });
     spans.reduce(Rect::union)
+}
+
+/// Whether `area` differs by no more than a caret.
+pub fn is_unchanged(a: &Frame, b: &Frame, area: Rect) -> bool {
+    changed_area(a, b, area).is_none_or(|changed| changed.width() <= a.width().min(a.height()) as i32 / 120)
+}
+
+/// Whether two frames differ by no more than the status bar and a caret. A ticked checkbox is a difference.
+pub fn is_same(a: &Frame, b: &Frame) -> bool {
+    is_unchanged(a, b, below_status_bar(a))
 }
 
 /// Whether two frames differ by no more than the status bar and a caret, spinner or thin progress bar.
@@ -52,19 +66,19 @@ impl Device {
     pub fn settle(&mut self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
         let start = Instant::now();
         let (mut frame, mut taken) = (self.capture()?, start);
-        let mut unchanged_from = before;
+        let (mut unchanged_from, mut passing) = (before, Vec::new());
         loop {
             std::thread::sleep(LEAST_GAP.saturating_sub(taken.elapsed()));
             taken = Instant::now();
             let next = self.capture()?;
-            // A caret's blink is no effect, but a checkbox's tick is.
-            let is_caret = |moved: Rect| moved.width() <= next.width().min(next.height()) as i32 / 120;
-            unchanged_from = unchanged_from
-                .filter(|before| changed_area(before, &frame, below_status_bar(before)).is_none_or(is_caret));
+            unchanged_from = unchanged_from.filter(|before| is_same(before, &frame));
+            if unchanged_from.is_none() && passing.len() < MOST_PASSING_FRAMES && !is_same(&frame, &next) {
+                passing.push(frame.clone());
+            }
             let is_still = is_still(&frame, &next);
             let awaits_effect = unchanged_from.is_some() && start.elapsed() < self.timeouts.reaction;
             if (is_still && !awaits_effect) || start.elapsed() >= self.timeouts.settle {
-                return Ok(Settled { frame: next, is_still });
+                return Ok(Settled { frame: next, is_still, passing });
             }
             frame = next;
         }

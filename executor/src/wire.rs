@@ -58,6 +58,10 @@ impl Wire {
         Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
+    pub(crate) fn upload(&mut self, source: &mut impl Read) -> io::Result<()> {
+        io::copy(source, &mut self.stream).map(drop)
+    }
+
     fn bytes<const N: usize>(&mut self) -> io::Result<[u8; N]> {
         let mut bytes = [0; N];
         self.read_exact(&mut bytes).map(|()| bytes)

@@ -26,3 +26,4 @@ mod words;
 
 pub use matcher::{MOST_PHRASE_CHARACTERS, Matcher};
 pub use outcome::{Basis, Candidate, Match};
+pub use spelling::reads_as;

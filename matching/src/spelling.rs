@@ -87,6 +87,13 @@ fn skeleton(word: &str) -> String {
     letters.collect::<String>().replace("rn", "m").replace("vv", "w")
 }
 
+/// Whether `reading`, which was read from pixels, is `text` but for letter case, look-alikes, accents and spaces.
+pub fn reads_as(text: &str, reading: &str) -> bool {
+    let [text, reading] =
+        [text, reading].map(|each| plain(each).replace('·', "•").split(' ').map(str::to_owned).collect::<Vec<_>>());
+    look_alike(&text, &reading)
+}
+
 /// The same but for look-alikes and spaces. A space between digits counts: "1 2" is not "12".
 fn look_alike(a: &[String], b: &[String]) -> bool {
     let joined = |words: &[String]| {

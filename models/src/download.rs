@@ -29,17 +29,17 @@ pub(crate) fn from_hub(repository: &str, file: &str, sha256: &str) -> Result<Pat
     Ok(path)
 }
 
+/// TLS that trusts what the system trusts.
+#[expect(deprecated, reason = "ring lacks post-quantum ciphers, but builds without CMake")]
+pub fn system_tls() -> TlsConfig {
+    let ciphers = Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(ciphers).build()
+}
+
 // hf-hub trusts only its bundled roots and sets no time-out, so it fails behind a company's proxy and can hang.
 fn fetch(url: &str, path: &Path, sha256: &str) -> Result<(), String> {
-    #[expect(
-        deprecated,
-        reason = "the files are public and pinned, so ring's lack of post-quantum ciphers costs nothing"
-    )]
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config = ureq::Agent::config_builder()
-        .tls_config(tls.build())
+        .tls_config(system_tls())
         .timeout_resolve(Some(Duration::from_secs(10)))
         .timeout_connect(Some(Duration::from_secs(10)))
         .timeout_recv_response(Some(Duration::from_secs(120)))

@@ -20,6 +20,7 @@ mod weights;
 
 use std::path::PathBuf;
 
+pub use download::system_tls;
 pub use embedder::{Embedder, cosine};
 pub use icons::{IconName, icon_names};
 pub use network::{Network, Tensor};

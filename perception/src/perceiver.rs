@@ -63,6 +63,9 @@ impl Perceiver {
         if let Some((_, screen)) = self.latest.as_ref().filter(|(latest, _)| latest == frame) {
             return Ok(screen.clone());
         }
+        if frame.is_black() {
+            return Ok(Screen::new(frame.width(), frame.height(), Vec::new()));
+        }
         let mut clock = Instant::now();
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed();
         let maps = self.network.as_mut().map(|network| network.run(frame)).transpose()?;

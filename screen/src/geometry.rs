@@ -142,6 +142,19 @@ impl From<Rect> for [i32; 4] {
     }
 }
 
+/// Sorts top to bottom, and left to right among boxes that stand level.
+pub fn in_reading_order<T>(items: &mut [T], bounds: impl Fn(&T) -> Rect) {
+    items.sort_by_key(|item| (bounds(item).top, bounds(item).left));
+    let mut start = 0;
+    while start < items.len() {
+        let first = bounds(&items[start]);
+        let is_level = |item: &T| first.is_level_with(bounds(item)) && first.height() < 5 * bounds(item).height();
+        let count = 1 + items[start + 1..].iter().take_while(|item| is_level(item)).count();
+        items[start..start + count].sort_by_key(|item| bounds(item).left);
+        start += count;
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,6 +20,6 @@ pub use action::{Action, Direction, Key};
 pub use draw::draw_numbered;
 pub use element::{Affordance, Colour, Cues, Element, Position, Role, Shape, Size, State, Use};
 pub use frame::{Frame, FrameError, MAX_PIXELS};
-pub use geometry::{Point, Rect};
+pub use geometry::{Point, Rect, in_reading_order};
 pub use screen::Screen;
 pub use text::{TextLine, one_line};

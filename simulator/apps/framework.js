@@ -62,12 +62,13 @@
 
   globalThis.android = {
     launch: (packageName) => requests.push({ launch: packageName }),
+    log: (line) => requests.push({ log: line }),
     crash: (exception) => requests.push({ crash: exception }),
 
     poll(keyboardHeight) {
       const field = !keyboardDismissed && document.activeElement?.matches(TYPABLE) ? document.activeElement : null;
       pan(field, keyboardHeight);
-      return [Boolean(field), requests.splice(0)];
+      return [Boolean(field), requests.splice(0, 1)];
     },
 
     // Whether the app took the key. If it did not, the system leaves the app.

@@ -21,7 +21,7 @@ pub(crate) fn listen(shared: &Arc<Shared>) -> io::Result<u16> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let (port, shared, faults) = (listener.local_addr()?.port(), shared.clone(), shared.faults().clone());
     thread::spawn(move || {
-        for socket in listener.incoming().flatten() {
+        for socket in listener.incoming().flatten().filter(|_| !shared.faults().unplugged) {
             let (shared, sending) = (shared.clone(), Mutex::new(()));
             let link = Arc::new(Link {
                 socket,
@@ -80,7 +80,14 @@ impl Link {
                     _ => self.send(b"CLSE", [0, theirs], &[])?,
                 },
                 b"OKAY" => _ = streams.get(&target).map(|(acknowledge, _)| acknowledge.send(())),
-                b"WRTE" => self.send(b"OKAY", [target, theirs], &[])?,
+                b"WRTE" => {
+                    // Only `exec:` is given input, and a command that has ended no longer wants it.
+                    streams
+                        .get_mut(&target)
+                        .and_then(|(_, shell)| shell.0.stdin.as_mut())
+                        .map(|input| input.write_all(&body));
+                    self.send(b"OKAY", [target, theirs], &[])?;
+                }
                 b"CLSE" => _ = streams.remove(&target),
                 _ => {}
             }
@@ -98,7 +105,8 @@ impl Link {
             .env_clear()
             .env("PATH", folder.join("bin"))
             .current_dir(folder.join("storage"));
-        let mut shell = Owned(shell.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
+        let mut shell = Owned(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?);
+        shell.0.stdin.take_if(|_| has_packets);
         let pipes = shell.0.stdout.take().zip(shell.0.stderr.take());
         self.send(b"OKAY", ids, &[])?;
         let ((acknowledge, acknowledged), link) = (channel(), self.clone());

@@ -1,9 +1,10 @@
 //! The installed apps, each served from its own loopback origin.
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
-use tiny_http::{Header, Request, Response, Server};
+use anyhow::{Result, ensure};
 
 /// The package of our own demo app.
 pub const DEMO_APP: &str = "dev.tapsight.demo";
@@ -33,16 +34,25 @@ pub(crate) fn serve() -> Result<Vec<App>> {
     let serve_one = |(package, name): (&'static str, &str)| {
         let root = folder(name);
         ensure!(root.is_dir() && folder(ICONS).is_dir(), "the phone's apps are not installed; run `make setup`");
-        let server = Server::http("127.0.0.1:0").map_err(|error| anyhow!(error))?;
-        let origin = format!("http://{}", server.server_addr());
-        std::thread::spawn(move || server.incoming_requests().for_each(|request| _ = respond(&root, request)));
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let origin = format!("http://{}", listener.local_addr()?);
+        // A pooled server stalls when Chromium opens spare connections and sends nothing on them.
+        std::thread::spawn(move || {
+            for link in listener.incoming().flatten() {
+                let root = root.clone();
+                std::thread::spawn(move || respond(&root, &link));
+            }
+        });
         Ok(App { package, origin })
     };
     FOLDERS.into_iter().map(serve_one).collect()
 }
 
-fn respond(root: &Path, request: Request) -> std::io::Result<()> {
-    let path = request.url().split('?').next().unwrap_or_default().trim_start_matches('/').replace("%20", " ");
+fn respond(root: &Path, mut link: &TcpStream) -> std::io::Result<()> {
+    let request: Vec<String> =
+        BufReader::new(link).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let target = request.first().and_then(|line| line.split([' ', '?']).nth(1)).unwrap_or_default();
+    let path = target.trim_start_matches('/').replace("%20", " ");
     let file = path
         .strip_prefix("system-icons/")
         .map_or_else(|| root.join(&path), |icon| folder(ICONS).join(icon.trim_start_matches('/')));
@@ -57,12 +67,12 @@ fn respond(root: &Path, request: Request) -> std::io::Result<()> {
         "wasm" => "application/wasm",
         _ => "application/octet-stream",
     };
-    // The last two let a page use SharedArrayBuffer.
-    let headers = [
-        ("Content-Type", kind),
-        ("Cross-Origin-Opener-Policy", "same-origin"),
-        ("Cross-Origin-Embedder-Policy", "require-corp"),
-    ];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
-    request.respond(headers.fold(Response::from_file(std::fs::File::open(file)?), Response::with_header))
+    // These let a page use SharedArrayBuffer.
+    let isolation = "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp";
+    let body = std::fs::read(file)?;
+    let head = format!(
+        "HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close\r\n{isolation}\r\n\r\n",
+        body.len()
+    );
+    link.write_all(&[head.as_bytes(), &body].concat())
 }

@@ -55,6 +55,11 @@ impl Simulator {
         Ok(serde_json::from_value(self.order(&Order::Foreground)?)?)
     }
 
+    /// The Android commands that it has run since this was last asked.
+    pub fn history(&self) -> Result<Vec<String>> {
+        Ok(serde_json::from_value(self.order(&Order::History)?)?)
+    }
+
     /// Shows the same phone to adb under one more serial, and gives that.
     pub fn attach_again(&self) -> Result<String> {
         Ok(serde_json::from_value(self.order(&Order::Attach)?)?)

@@ -21,6 +21,7 @@ pub(crate) enum Order {
     /// Wipes an app's data and starts it.
     Reset(String),
     Foreground,
+    History,
     /// Shows the same phone to adb under one more serial.
     Attach,
     DetachAll,
@@ -52,6 +53,7 @@ fn obey(shared: &Arc<Shared>, server: &AdbServer, order: Order) -> Result<Value>
             let mut phone = shared.phone();
             return phone.catch_up().map(|_| json!(phone.foreground));
         }
+        Order::History => return Ok(json!(std::mem::take(&mut *shared.history()))),
         Order::Attach => return Ok(json!(server.attach(adbd::listen(shared)?, false)?)),
         Order::DetachAll => server.detach_all()?,
     }

@@ -12,6 +12,8 @@ pub struct Faults {
     pub old_android: bool,
     /// Phones attached from now on never accept the computer's key.
     pub unauthorised: bool,
+    /// No new connection is taken.
+    pub unplugged: bool,
     /// Raw frames come in a pixel format that no parser knows.
     pub unknown_pixel_format: bool,
     /// There are two displays, and the first is off.
@@ -24,7 +26,7 @@ pub struct Faults {
     pub hang: bool,
     /// The connection drops in the middle of this many frames.
     pub dropped_frames: u32,
-    /// Each frame takes this many more milliseconds.
+    /// Each frame takes up to this many more milliseconds, at random.
     pub frame_delay: u64,
     /// This script runs in the app right after each frame is taken.
     pub after_each_frame: Option<String>,

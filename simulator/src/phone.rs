@@ -21,6 +21,8 @@ const FRAMEWORK: &str = include_str!("../apps/framework.js");
 enum Request {
     Launch(String),
     Crash(String),
+    /// A line for the log, from its level on.
+    Log(String),
 }
 
 pub(crate) struct Phone {
@@ -133,19 +135,25 @@ impl Phone {
         match requests.first() {
             Some(Request::Launch(package)) => self.launch(package)?,
             Some(Request::Crash(exception)) => self.crash(exception)?,
+            Some(Request::Log(line)) => self.log(line)?,
             None => return Ok(wants_keyboard && self.setting("secure default_input_method") == STOCK_KEYBOARD),
         }
         Ok(false)
     }
 
+    fn log(&mut self, line: &str) -> Result<()> {
+        let time = String::from_utf8(std::process::Command::new("date").arg("+%m-%d %H:%M:%S.000").output()?.stdout)?;
+        self.crash_log += &format!("{} {line}\n", time.trim());
+        Ok(())
+    }
+
     fn crash(&mut self, exception: &str) -> Result<()> {
         let (package, process) = (self.foreground, self.running.get(self.foreground).map_or(0, |running| running.1));
-        let time = String::from_utf8(std::process::Command::new("date").arg("+%m-%d %H:%M:%S.000").output()?.stdout)?;
         for line in ["FATAL EXCEPTION: main", &format!("Process: {package}, PID: {process}")]
             .into_iter()
             .chain(exception.lines())
         {
-            self.crash_log += &format!("{} E/AndroidRuntime({process:5}): {line}\n", time.trim());
+            self.log(&format!("E/AndroidRuntime({process:5}): {line}"))?;
         }
         self.stop(package)
     }

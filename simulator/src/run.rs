@@ -34,12 +34,18 @@ impl Leads {
 pub(crate) struct Shared {
     phone: Mutex<Phone>,
     faults: Mutex<Faults>,
+    history: Mutex<Vec<String>>,
     pub folder: std::path::PathBuf,
 }
 
 impl Shared {
     pub(crate) fn phone(&self) -> MutexGuard<'_, Phone> {
         self.phone.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The Android commands that have run since this was last taken.
+    pub(crate) fn history(&self) -> MutexGuard<'_, Vec<String>> {
+        self.history.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn faults(&self) -> MutexGuard<'_, Faults> {
@@ -73,7 +79,12 @@ impl Running {
         let folder = tempfile::Builder::new().prefix("tapsight-phone").tempdir()?;
         let (browser, chromium) = Browser::launch(&folder.path().join("chromium"))?;
         let phone = Mutex::new(Phone::boot(browser, apps::serve()?)?);
-        let shared = Arc::new(Shared { phone, faults: Mutex::default(), folder: folder.path().to_owned() });
+        let shared = Arc::new(Shared {
+            phone,
+            faults: Mutex::default(),
+            history: Mutex::default(),
+            folder: folder.path().to_owned(),
+        });
         shim::install(&shared)?;
         let (server, adb) = AdbServer::start(folder.path())?;
         let serial = server.attach(adbd::listen(&shared)?, true)?;

@@ -49,7 +49,11 @@ fn answer(shared: &Shared, mut link: UnixStream) -> std::io::Result<()> {
 pub fn run_as_shim() -> Option<Result<ExitCode>> {
     let mut words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
     words[0] = Path::new(words.first()?).file_name()?.to_str().filter(|name| COMMANDS.contains(name))?.to_owned();
-    let ask = || {
+    let mut ask = || {
+        // A command that takes a file is told only its size.
+        if words[0] == "tee" || words.iter().any(|word| word == "install-write") {
+            words.push(std::io::copy(&mut std::io::stdin(), &mut std::io::sink())?.to_string());
+        }
         let mut link = UnixStream::connect(Path::new(&std::env::var("PATH")?).join("socket"))?;
         link.write_all(words.join("\0").as_bytes())?;
         link.shutdown(Shutdown::Write)?;

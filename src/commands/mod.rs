@@ -1,14 +1,17 @@
 //! One file a subcommand, and the arguments that several share.
 
+pub mod check;
 pub mod devices;
 pub mod doctor;
 pub mod find;
+pub mod merge;
 pub mod open;
 pub mod press;
 pub mod scroll;
 pub mod see;
 pub mod swipe;
 pub mod tap;
+pub mod test;
 pub mod type_text;
 
 use std::path::Path;
@@ -25,6 +28,7 @@ pub enum Outcome {
     Done = 0,
     NotFound = 1,
     Unusable = 2,
+    Interrupted = 130,
 }
 
 fn open_image(path: &Path) -> Result<Frame> {

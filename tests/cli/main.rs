@@ -2,10 +2,15 @@
 
 mod capture;
 mod connection;
+mod examples;
+mod flow_commands;
+mod flow_files;
+mod flow_selectors;
 mod images;
 mod real_app;
 mod reuse;
 mod seeing;
+mod suites;
 mod support;
 mod templates;
 mod touching;

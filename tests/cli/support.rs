@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tapsight_executor::{Device, Server};
+use tapsight_scenarios::Report;
 use tapsight_screen::Screen;
 use tapsight_simulator::{DEMO_APP, Faults, Simulator};
 
@@ -41,6 +42,13 @@ impl Ran {
             self.status == status && messages == 1 && self.stderr.contains(text),
             "not {status} with {text:?}: {self:#?}"
         );
+        self
+    }
+
+    /// A flow failed, and the results say `text`.
+    #[track_caller]
+    pub fn reports(self, text: &str) -> Self {
+        assert!(self.status == 1 && self.stdout.contains(text), "no failure with {text:?} in {self:#?}");
         self
     }
 
@@ -134,6 +142,48 @@ impl Phone {
             std::thread::sleep(Duration::from_millis(200));
         }
     }
+}
+
+/// A folder of flows for the demo app, in which `tapsight test` is run.
+pub struct Workspace(pub tempfile::TempDir);
+
+impl Workspace {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("my flows").tempdir().unwrap())
+    }
+
+    pub fn file(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
+        self
+    }
+
+    /// The commands start at line 3.
+    pub fn flow(self, name: &str, commands: &str) -> Self {
+        self.file(name, format!("appId: {DEMO_APP}\n---\n{}\n", commands.trim_start_matches('\n')))
+    }
+
+    pub fn test(&self, phone: &Phone, arguments: &[&str]) -> Ran {
+        finish(phone.command().current_dir(self.0.path()).arg("test").args(arguments))
+    }
+
+    pub fn offline(&self, arguments: &[&str]) -> Ran {
+        finish(command().current_dir(self.0.path()).args(arguments))
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.0.path().join(name)).unwrap()).into_owned()
+    }
+
+    pub fn report(&self) -> Report {
+        Report::open(&self.0.path().join("tapsight-results")).unwrap()
+    }
+}
+
+/// Runs one flow of these commands.
+pub fn play(phone: &Phone, commands: &str) -> Ran {
+    Workspace::new().flow("flow.yaml", commands).test(phone, &["flow.yaml"])
 }
 
 pub fn scratch(name: &str) -> PathBuf {

@@ -7,7 +7,7 @@ use crate::support::{Phone, scratch, screenshot, tapsight, text};
 
 /// The gear in the demo app's bar, and the first row's pencil.
 const GEAR: Rect = Rect::new(835, 102, 925, 192);
-const PENCIL: Rect = Rect::new(762, 272, 852, 362);
+const PENCIL: Rect = Rect::new(826, 272, 916, 362);
 
 fn cut(page: &str, area: Rect, scale: f32) -> String {
     let part = image::open(screenshot(page)).unwrap().crop_imm(

@@ -9,7 +9,7 @@ use tapsight_screen::{Affordance, Role};
 use crate::support::{Ran, command, finish, screenshot, seen};
 
 /// Serves `answer`'s text for each request, and passes the requests on.
-fn stand_in(answer: fn(&Value) -> String) -> (String, Receiver<Value>) {
+pub fn stand_in(answer: fn(&Value) -> String) -> (String, Receiver<Value>) {
     let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
     let (host, (asked, requests)) = (server.server_addr().to_string(), channel());
     std::thread::spawn(move || {

@@ -59,9 +59,8 @@ pub(crate) fn foreground(dump: &str) -> Option<String> {
 pub(crate) fn keyboard_inset(window: &str) -> Option<bool> {
     let insets = window.lines().filter(|line| line.contains("type=ime ") || line.contains("type=ITYPE_IME "));
     let shown = insets.filter_map(|line| {
-        let frame = line.split_once(" frame=")?.1.split(' ').next()?;
-        let edges: Vec<i32> = frame.split(['[', ']', ',']).filter_map(|edge| edge.parse().ok()).collect();
-        Some(line.contains(" visible=true") && edges.get(3)? > edges.get(1)?)
+        let frame = super::hierarchy::bounds(line.split_once(" frame=")?.1.split(' ').next()?)?;
+        Some(line.contains(" visible=true") && frame.height() > 0)
     });
     shown.reduce(|a, b| a || b)
 }
@@ -86,6 +85,16 @@ pub(crate) fn is_locked(window: &str) -> bool {
 // com.example/.Main
 pub(crate) fn launcher_activity<'a>(resolved: &'a str, package: &str) -> Option<&'a str> {
     resolved.lines().map(str::trim).find(|line| line.split_once('/').is_some_and(|(owner, _)| owner == package))
+}
+
+//       runtime permissions:
+//         android.permission.CAMERA: granted=false, flags=[ USER_SENSITIVE_WHEN_GRANTED ]
+pub(crate) fn runtime_permissions(package: &str) -> Vec<(&str, bool)> {
+    let lines = package.split_once("runtime permissions:").map_or("", |(_, rest)| rest).lines().skip(1);
+    lines
+        .map_while(|line| line.trim().split_once(": granted="))
+        .map(|(name, rest)| (name, rest.starts_with("true")))
+        .collect()
 }
 
 #[cfg(test)]

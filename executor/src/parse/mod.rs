@@ -2,4 +2,6 @@
 
 pub(crate) mod devices;
 pub(crate) mod dumpsys;
+pub(crate) mod hierarchy;
+pub(crate) mod logcat;
 pub(crate) mod screencap;

@@ -34,7 +34,7 @@ impl AffordanceDetector for Llava {
         if asked.is_empty() {
             return Ok(judgements);
         }
-        crate::fusion::in_reading_order(&mut asked, |each| each.bounds);
+        tapsight_screen::in_reading_order(&mut asked, |each| each.bounds);
         let picture = numbered(frame, asked.iter().map(|each| each.bounds))?;
         let answer = self.ollama.ask(&prompt(asked.len()), Some(&picture), schema(asked.len()))?;
         let babbled = || {

@@ -33,6 +33,20 @@ pub(crate) struct ContentReader {
     icons: Option<icons::IconNamer>,
 }
 
+/// Drops a lone character at either end of a line where an icon was seen, such as a chevron read as ">".
+fn without_end_icons(line: TextLine, icons: &[Icon]) -> TextLine {
+    let is_icon = |(text, word): (&str, &Rect)| {
+        text.chars().count() == 1 && icons.iter().any(|icon| icon.bounds.overlap(*word) > 0.3)
+    };
+    let marks: Vec<bool> = line.text.split(' ').zip(&line.words).map(is_icon).collect();
+    match marks[..] {
+        [first, .., last] if first || last => {
+            line.part(usize::from(first)..marks.len() - usize::from(last)).unwrap_or(line)
+        }
+        _ => line,
+    }
+}
+
 impl ContentReader {
     /// Without weights, Tesseract reads every line and icons stay unnamed.
     pub(crate) fn new(weights: Option<&Weights>, language: Option<&str>) -> Result<Self, ModelError> {
@@ -49,7 +63,8 @@ impl ContentReader {
         };
         let (icons, text) = rayon::join(name_icons, || self.text.read(frame, &regions.lines));
         let (mut icons, (lines, lines_read)) = (icons?, text?);
-        let mut lines: Vec<_> = lines.into_iter().flat_map(|line| runs::split(frame, line)).collect();
+        let mut lines: Vec<_> =
+            lines.into_iter().flat_map(|line| runs::split(frame, without_end_icons(line, &icons))).collect();
         // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
         let is_stray = |line: &TextLine| line.text.chars().count() <= 2;
         lines.retain(|line| {

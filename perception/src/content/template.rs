@@ -94,7 +94,7 @@ impl Template {
         // A clearly better match shows that the rest are only look-alikes.
         let best = matches.first().map_or(0.0, |best| best.0);
         matches.retain(|(likeness, _)| *likeness > best - 0.03);
-        crate::fusion::in_reading_order(&mut matches, |each| each.1);
+        tapsight_screen::in_reading_order(&mut matches, |each| each.1);
         let element = |(likeness, bounds)| {
             Element::new(Role::Image, bounds).used(vec![Use::new(tapsight_screen::Affordance::Tap, likeness)])
         };

@@ -1,12 +1,10 @@
 //! Gives each judged region its content, and makes read-only elements of the content that is left.
 
 mod naming;
-mod order;
+mod paragraphs;
 mod points;
 
-use tapsight_screen::{Affordance, Cues, Element, Frame, Rect, Role, Screen, TextLine, Use};
-
-pub(crate) use order::in_reading_order;
+use tapsight_screen::{Affordance, Cues, Element, Frame, Rect, Role, Screen, TextLine, Use, in_reading_order};
 
 use crate::affordance::Judgement;
 use crate::content::{Content, Icon, commonest_colour};
@@ -32,7 +30,7 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
         share_out(line, &mut elements, &mut texts, &mut loose);
     }
     let loose_icons: Vec<_> = content.icons.into_iter().filter_map(|icon| give_icon(icon, &mut elements)).collect();
-    elements.extend(order::paragraphs(loose).into_iter().map(paragraph).chain(loose_icons));
+    elements.extend(paragraphs::paragraphs(loose).into_iter().map(paragraph).chain(loose_icons));
 
     in_reading_order(&mut elements, |element| element.bounds);
     points::place(&mut elements);

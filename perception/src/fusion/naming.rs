@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tapsight_screen::{Element, Rect, Role};
 use twox_hash::XxHash3_64;
 
-use super::order::paragraphs;
+use super::paragraphs::paragraphs;
 
 pub(super) fn name(elements: &mut [Element]) {
     for element in elements.iter_mut() {

@@ -7,6 +7,8 @@ use crate::maps::{Map, chance, coarse, rounded};
 
 const LEAST_CHANCE: f32 = 0.15;
 const AGREEMENT: f32 = 0.45;
+/// The squared weight of votes that a piece of a row needs to lengthen it.
+const FIRM_PIECE: f32 = 1.0;
 /// A control this much smaller than another may lie within it.
 const NESTED: f32 = 0.45;
 
@@ -23,7 +25,7 @@ impl Ballot {
         let (mut voters, mut eligible, mut weighted, mut weights) = (Vec::new(), 0.0, 0.0, 0.0);
         for cell in map.cells_in(bounds) {
             let (vote, likelihood) = (rounded(map.vote(cell)), chance(map.at(cell)[coarse::TARGET]));
-            if vote.overlap(bounds) > AGREEMENT {
+            if vote.overlap(bounds) > AGREEMENT || are_one_row(vote, bounds) {
                 (weighted, weights) = (weighted + likelihood * (fit(map, cell) / 0.7).min(1.0), weights + 1.0);
                 voters.push(cell);
             }
@@ -48,7 +50,7 @@ pub(super) fn find(map: &Map) -> Vec<Rect> {
     };
     let mut votes: Vec<(f32, Rect)> = (0..map.len()).filter_map(weigh).collect();
     votes.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut candidates = Vec::new();
+    let mut boxes: Vec<Rect> = Vec::new();
     while let Some(&(_, seed)) = votes.first() {
         let (mut edges, mut total) = ([0.0; 4], f32::EPSILON);
         for (weight, vote) in votes.extract_if(.., |(_, vote)| *vote == seed || vote.overlap(seed) > 0.55) {
@@ -56,8 +58,15 @@ pub(super) fn find(map: &Map) -> Vec<Rect> {
             total += weight * weight;
         }
         let bounds = rounded(edges.map(|sum| sum / total));
-        candidates.push((Ballot::of(map, bounds).confidence, bounds));
+        match boxes.iter_mut().find(|known| are_one_row(**known, bounds)) {
+            Some(row) if total > FIRM_PIECE => {
+                (row.left, row.right) = (row.left.min(bounds.left), row.right.max(bounds.right))
+            }
+            Some(_) => {}
+            None => boxes.push(bounds),
+        }
     }
+    let mut candidates: Vec<_> = boxes.into_iter().map(|bounds| (Ballot::of(map, bounds).confidence, bounds)).collect();
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut kept: Vec<Rect> = Vec::new();
     for (confidence, bounds) in candidates {
@@ -66,6 +75,13 @@ pub(super) fn find(map: &Map) -> Vec<Rect> {
         }
     }
     kept
+}
+
+/// The cells of a wide row agree on its top and bottom far better than on its ends, and so vote for pieces of it.
+fn are_one_row(a: Rect, b: Rect) -> bool {
+    let is_long = |piece: Rect| piece.width() * 2 > piece.height() * 5;
+    let shared_rows = -a.gap_down(b) * 10 > a.height().max(b.height()) * 7;
+    is_long(a) && is_long(b) && shared_rows && -a.gap_across(b) * 3 > a.width().min(b.width())
 }
 
 fn are_rivals(a: Rect, b: Rect) -> bool {

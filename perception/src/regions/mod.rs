@@ -37,6 +37,18 @@ impl Regions {
         let is_systems_row: Vec<bool> = (0..map.rows)
             .map(|row| (row * map.columns..).take(map.columns).map(systems).sum::<f32>() > 0.5 * map.columns as f32)
             .collect();
+        let areas = |passes: &dyn Fn(&[f32]) -> bool, least_share: usize| {
+            let mut groups = map.groups(passes);
+            groups.retain(|group| group.len() * least_share >= map.len());
+            groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+            groups.iter().map(|group| map.bounds(group)).collect::<Vec<_>>()
+        };
+        let zone = |zone| areas(&|cell| zone_chance(cell, zone) > 0.5, 25).first().copied();
+        // A keyboard is docked: it spans the screen and reaches its bottom.
+        let is_docked = |keys: &Rect| {
+            keys.width() * 10 > frame.bounds().width() * 8 && keys.bottom * 10 > frame.bounds().bottom * 8
+        };
+        let keyboard = zone(Zone::Keyboard).filter(is_docked).map(|keys| Rect { top: keys.top, ..frame.bounds() });
         let offered = |mut boxes: Vec<Rect>| {
             boxes.iter_mut().for_each(|bounds| *bounds = bounds.intersection(frame.bounds()));
             boxes.retain(|bounds| {
@@ -45,17 +57,13 @@ impl Regions {
                     .map(|zone| zone_chance(map.at(cell), zone))
                     .iter()
                     .sum();
-                !bounds.is_empty() && hidden < SURELY_HIDDEN && !is_systems_row[cell / map.columns]
+                !bounds.is_empty()
+                    && hidden < SURELY_HIDDEN
+                    && !is_systems_row[cell / map.columns]
+                    && keyboard.is_none_or(|keys| bounds.centre().y < keys.top)
             });
             boxes
         };
-        let areas = |passes: &dyn Fn(&[f32]) -> bool, least_share: usize| {
-            let mut groups = map.groups(passes);
-            groups.retain(|group| group.len() * least_share >= map.len());
-            groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-            groups.iter().map(|group| map.bounds(group)).collect::<Vec<_>>()
-        };
-        let zone = |zone| areas(&|cell| zone_chance(cell, zone) > 0.5, 25).first().copied();
         let lines = offered(marks::lines(&fine)).into_iter().map(|line| snap::line(frame, line)).collect();
         let icons = offered(marks::icons(&fine)).into_iter().map(|icon| snap::icon(frame, icon)).collect();
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];
@@ -65,7 +73,7 @@ impl Regions {
             controls: offered(controls::find(&map)),
             panes: offered(panes.concat()),
             overlay: zone(Zone::Covered).and(zone(Zone::Overlay)),
-            keyboard: zone(Zone::Keyboard),
+            keyboard,
             map: Some(map),
         }
     }

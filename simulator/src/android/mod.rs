@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 
 use crate::run::Shared;
 
-pub(crate) const COMMANDS: [&str; 16] = [
+pub(crate) const COMMANDS: [&str; 19] = [
     "screencap",
     "input",
     "wm",
@@ -26,6 +26,9 @@ pub(crate) const COMMANDS: [&str; 16] = [
     "uiautomator",
     "cat",
     "rm",
+    "tee",
+    "screenrecord",
+    "pkill",
 ];
 
 #[derive(Default)]
@@ -36,6 +39,7 @@ pub(crate) struct Reply {
 }
 
 pub(crate) fn run(shared: &Shared, words: &[&str]) -> Reply {
+    shared.history().push(words.join(" "));
     let reply = match words {
         ["screencap", options @ ..] => screencap::run(shared, options),
         _ => text_command(shared, words).map(|text| Reply { stdout: text.into_bytes(), ..Reply::default() }),
@@ -47,11 +51,27 @@ fn text_command(shared: &Shared, words: &[&str]) -> Result<String> {
     match words {
         ["input", rest @ ..] | ["cmd", "input", rest @ ..] => input::run(shared, rest).map(|()| String::new()),
         ["am", "broadcast", "-a", "ADB_INPUT_B64", "--es", "msg", encoded] => input::broadcast_text(shared, encoded),
+        ["am", "broadcast", ..] => Ok("Broadcast completed: result=0\n".into()),
         ["am", rest @ ..] | ["cmd", "activity", rest @ ..] => packages::activity_manager(&mut shared.phone(), rest),
         ["pm", rest @ ..] | ["cmd", "package", rest @ ..] => packages::package_manager(&mut shared.phone(), rest),
         ["monkey", "-p", package, ..] => Ok(packages::monkey(&mut shared.phone(), package)),
         ["pidof", package] => packages::process_id(&shared.phone(), package),
         ["getprop", name] => Ok(system::property(&mut shared.faults(), name)),
+        ["dumpsys", "package", package] => Ok(packages::permissions(&shared.phone(), package)),
+        ["cmd", "uimode", "night", word @ ..] => {
+            Ok(format!("Night mode: {}\n", system::switch(&mut shared.phone(), "night", word, "no")))
+        }
+        ["cmd", "connectivity", "airplane-mode", word @ ..] => {
+            Ok(format!("{}d\n", system::switch(&mut shared.phone(), "airplane", word, "disable")))
+        }
+        ["tee", file, size] => Ok(shared
+            .phone()
+            .files
+            .insert((*file).to_owned(), format!("{size} bytes"))
+            .map(|_| String::new())
+            .unwrap_or_default()),
+        ["screenrecord", file] => text_command(shared, &["tee", file, "no video, only these"]),
+        ["pkill", "-INT", "screenrecord"] => Ok(String::new()),
         ["dumpsys", service, ..] => system::dump(shared, service),
         ["cmd", "display", "get-displays"] => Ok(screencap::displays(&shared.faults())),
         ["wm", rest @ ..] => system::window_manager(&shared.faults(), rest),

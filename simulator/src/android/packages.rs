@@ -38,9 +38,29 @@ pub(super) fn package_manager(phone: &mut Phone, words: &[&str]) -> Result<Strin
         ["resolve-activity", .., package] => Ok(phone
             .app(package)
             .map_or("No activity found\n".into(), |_| format!("priority=0 isDefault=true\n{package}/.Main\n"))),
+        [verb @ ("grant" | "revoke"), package, permission] => {
+            phone.settings.insert(format!("{package} {permission}"), (*verb == "grant").to_string());
+            Ok(String::new())
+        }
+        ["install-create", ..] => Ok("Success: created install session [77]\n".into()),
+        ["install-write", "-S", promised, "77", _, "-", given] if promised == given => {
+            Ok(format!("Success: streamed {given} bytes\n"))
+        }
+        ["install-commit" | "install-abandon", "77"] => Ok("Success\n".into()),
         ["clear", package] => phone.clear(package).map(|()| "Success\n".into()).context("Failed"),
         _ => unknown(words),
     }
+}
+
+pub(super) fn permissions(phone: &Phone, package: &str) -> String {
+    let line = |name| {
+        let permission = format!("android.permission.{name}");
+        format!(
+            "      {permission}: granted={}, flags=[ ]\n",
+            phone.setting(&format!("{package} {permission}")) == "true"
+        )
+    };
+    format!("    runtime permissions:\n{}", ["CAMERA", "RECORD_AUDIO"].map(line).concat())
 }
 
 pub(super) fn monkey(phone: &mut Phone, package: &str) -> String {

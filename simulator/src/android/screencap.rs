@@ -45,7 +45,7 @@ pub(super) fn run(shared: &Shared, options: &[&str]) -> Result<Reply> {
     if let Some(script) = &faults.after_each_frame {
         shared.phone().evaluate(script)?;
     }
-    std::thread::sleep(Duration::from_millis(faults.frame_delay));
+    std::thread::sleep(Duration::from_millis(fastrand::u64(0..=faults.frame_delay)));
 
     let mut stdout = Vec::new();
     if options.contains(&"-p") {

@@ -86,6 +86,13 @@ pub(super) fn settings(phone: &mut Phone, words: &[&str]) -> Result<String> {
     Ok(String::new())
 }
 
+/// A setting that `cmd` prints, or sets if it is given a word.
+pub(super) fn switch(phone: &mut Phone, name: &str, word: &[&str], default: &str) -> String {
+    let setting = phone.settings.entry(format!("cmd {name}")).or_insert(default.to_owned());
+    word.iter().for_each(|word| (*word).clone_into(setting));
+    setting.clone()
+}
+
 pub(super) fn input_methods(shared: &Shared, words: &[&str]) -> Result<String> {
     let installed: Vec<_> =
         [STOCK_KEYBOARD].into_iter().chain(shared.faults().adb_keyboard.then_some(ADB_KEYBOARD)).collect();
@@ -113,7 +120,9 @@ pub(super) fn logcat(phone: &mut Phone, words: &[&str]) -> Result<String> {
     if words.contains(&"-c") {
         phone.crash_log.clear();
     }
-    Ok(if words.contains(&"crash") || !words.contains(&"-b") { phone.crash_log.clone() } else { String::new() })
+    let is_wanted =
+        |line: &&str| !words.contains(&"-b") || words.contains(&"crash") == line.contains("E/AndroidRuntime");
+    Ok(phone.crash_log.split_inclusive('\n').filter(is_wanted).collect())
 }
 
 pub(super) fn dump_hierarchy(shared: &Shared, file: &str) -> Result<String> {

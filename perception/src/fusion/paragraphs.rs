@@ -1,19 +1,6 @@
-//! Reading order, and lines that belong together.
+//! Lines that belong together.
 
-use tapsight_screen::{Rect, TextLine};
-
-/// Sorts top to bottom, and left to right among boxes that stand level.
-pub(crate) fn in_reading_order<T>(items: &mut [T], bounds: impl Fn(&T) -> Rect) {
-    items.sort_by_key(|item| (bounds(item).top, bounds(item).left));
-    let mut start = 0;
-    while start < items.len() {
-        let first = bounds(&items[start]);
-        let is_level = |item: &T| first.is_level_with(bounds(item)) && first.height() < 3 * bounds(item).height();
-        let count = 1 + items[start + 1..].iter().take_while(|item| is_level(item)).count();
-        items[start..start + count].sort_by_key(|item| bounds(item).left);
-        start += count;
-    }
-}
+use tapsight_screen::TextLine;
 
 /// Whether `next` goes on from `line`: right beside it, or close below, aligned, and with a first word that had no room.
 pub(super) fn runs_into(line: &TextLine, next: &TextLine) -> bool {

@@ -1,0 +1,37 @@
+//! What the device knows and its pixels do not show: the view hierarchy, and crashes.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use crate::parse::{hierarchy, logcat};
+use crate::{Crash, Device, DeviceError, View};
+
+/// `uiautomator` waits this long for an idle screen before it gives up.
+const IDLE_WAIT: Duration = Duration::from_secs(10);
+
+impl Device {
+    /// The views of the window in front, in a frame's pixels. It takes seconds, and is [`DeviceError::Failed`] on a
+    /// screen that keeps animating.
+    pub fn hierarchy(&mut self) -> Result<Vec<View>, DeviceError> {
+        // A failed dump leaves the old file in place, so each has a name of its own.
+        let file = format!("/data/local/tmp/tapsight-{}.xml", UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+        self.check_interrupt()?;
+        let output = self.send(
+            &format!("uiautomator dump {file} 2>&1; cat {file} 2>/dev/null; rm -f {file} 2>/dev/null"),
+            true,
+            self.timeouts.command + IDLE_WAIT,
+        )?;
+        let mut views = hierarchy::parse(&String::from_utf8_lossy(&output.stdout))
+            .map_err(|cause| DeviceError::Failed("uiautomator dump".into(), cause))?;
+        for view in &mut views {
+            view.bounds = self.frame_box(view.bounds)?;
+        }
+        Ok(views)
+    }
+
+    /// Every app's crashes and ANRs that are still in the log.
+    pub fn crashes(&self) -> Result<Vec<Crash>, DeviceError> {
+        let log =
+            self.query("logcat -v time -b crash -t 2000 -d; logcat -v time -b main -b system -d -s ActivityManager:E")?;
+        Ok(logcat::crashes(&String::from_utf8_lossy(&log.stdout)))
+    }
+}

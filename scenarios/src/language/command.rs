@@ -1,0 +1,168 @@
+//! What a flow can say.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tapsight_agent::Touch;
+use tapsight_screen::{Direction, Key};
+
+use super::Flow;
+use super::selector::Written;
+use super::values::{Late, Pair, Rotation};
+use crate::problem::Place;
+
+pub(crate) type Text = Late<String>;
+pub(crate) type Variables = Vec<(String, Text)>;
+
+#[derive(Debug)]
+pub(crate) struct Step {
+    pub place: Place,
+    /// Its label, or the command as it was written.
+    pub title: String,
+    pub is_optional: Late<bool>,
+    /// How long the screen is given to settle after it.
+    pub settle: Option<Late<Duration>>,
+    pub command: Command,
+}
+
+#[derive(Debug)]
+pub(crate) enum Command {
+    Gesture(Box<Gesture>),
+    Keyboard(Keyboard),
+    Check(Box<Check>),
+    App(Option<Text>, App),
+    System(System),
+    Control(Box<Control>),
+    /// For another platform: Maestro does nothing for it on Android either.
+    NotForAndroid,
+}
+
+#[derive(Debug)]
+pub(crate) enum Gesture {
+    Touch {
+        touch: Touch,
+        on: Option<Written>,
+        at: Option<Late<Pair>>,
+        times: Late<usize>,
+        delay: Late<Duration>,
+        again_if_unchanged: Late<bool>,
+    },
+    Swipe {
+        from: Option<Written>,
+        finger: Late<Direction>,
+        duration: Late<Duration>,
+    },
+    Stroke {
+        start: Late<Pair>,
+        end: Late<Pair>,
+        duration: Late<Duration>,
+    },
+    ScrollTo(ScrollTo),
+}
+
+#[derive(Debug)]
+pub(crate) struct ScrollTo {
+    pub element: Written,
+    pub toward: Late<Direction>,
+    pub timeout: Late<Duration>,
+    pub speed: Late<usize>,
+    pub visible_percent: Late<usize>,
+    pub centre: Late<bool>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Keyboard {
+    Type(Text),
+    TypeRandom(Random, Late<usize>),
+    Erase(Late<usize>),
+    Press(Late<Key>),
+    Hide,
+    Copy(Written),
+    SetClipboard(Text),
+    Paste,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Random {
+    Text,
+    Number,
+    Email,
+    Person,
+    City,
+    Country,
+    Colour,
+}
+
+#[derive(Debug)]
+pub(crate) enum Check {
+    Holds(Condition, Option<Late<Duration>>),
+    AnimationEnds(Late<Duration>),
+    LooksLike { path: Text, percent: Late<f64>, crop: Option<Written> },
+    SaveScreenshot { path: Text, crop: Option<Written> },
+    ModelAgrees(Text),
+    ModelSeesNoDefects,
+    ModelReads { query: Text, into: String },
+}
+
+/// All its parts must hold.
+#[derive(Debug, Default)]
+pub(crate) struct Condition {
+    pub platform: Option<Text>,
+    pub script: Option<Text>,
+    pub visible: Option<Written>,
+    pub not_visible: Option<Written>,
+}
+
+#[derive(Debug)]
+pub(crate) enum App {
+    Launch { clear: Late<bool>, stop: Late<bool>, permissions: Variables, arguments: Variables },
+    Stop,
+    Kill,
+    Clear,
+    Permit(Variables),
+}
+
+#[derive(Debug)]
+pub(crate) enum System {
+    OpenLink {
+        link: Text,
+        in_browser: Late<bool>,
+        auto_verify: Late<bool>,
+    },
+    StartRecording(Text),
+    StopRecording,
+    Locate(Late<f64>, Late<f64>),
+    Travel {
+        points: Vec<Late<Pair>>,
+        metres_a_second: Late<f64>,
+    },
+    AddMedia(Vec<Text>),
+    Rotate(Late<Rotation>),
+    /// `None` toggles.
+    Airplane(Option<Late<bool>>),
+    DarkMode(Option<Late<bool>>),
+    AssertDarkMode(bool),
+}
+
+#[derive(Debug)]
+pub(crate) enum Control {
+    Run { body: Body, env: Variables, when: Condition },
+    Repeat { times: Option<Late<usize>>, while_: Condition, steps: Vec<Step> },
+    Retry { retries: Late<usize>, body: Body, env: Variables },
+    RunScript { file: Text, env: Variables, when: Condition },
+    Evaluate(Text),
+}
+
+#[derive(Debug)]
+pub(crate) enum Body {
+    Steps(Vec<Step>),
+    Flow(Arc<Flow>),
+    /// A file whose name is a template.
+    Named(Text),
+}
+
+impl Control {
+    pub(crate) fn holds_steps(&self) -> bool {
+        matches!(self, Self::Run { .. } | Self::Repeat { .. } | Self::Retry { .. })
+    }
+}

@@ -1,0 +1,96 @@
+//! Typing, keys and the clipboard. As in Maestro, the clipboard is the flow's own and not the device's.
+
+use tapsight_agent::Typed;
+use tapsight_screen::{Action, Key};
+
+use super::{Run, Stop};
+use crate::language::command::{Keyboard, Random};
+
+const MOST_KEYS: usize = 10_000;
+const CITIES: &str =
+    "Accra Bergen Cusco Dublin Hanoi Kyoto Lisbon Nairobi Oslo Perth Quito Riga Seville Toronto Utrecht Vienna";
+const COUNTRIES: &str =
+    "Argentina Belgium Canada Denmark Egypt Finland Ghana Iceland Japan Kenya Mexico Nepal Peru Spain Uruguay";
+const COLOURS: &str =
+    "amber black blue crimson gold green grey indigo lime maroon olive orange purple red silver teal white yellow";
+
+fn random(kind: Random, length: usize) -> String {
+    let letters = |count: usize| std::iter::repeat_with(fastrand::lowercase).take(count).collect::<String>();
+    let one_of = |words: &str| fastrand::choice(words.split(' ').collect::<Vec<_>>()).unwrap_or_default().to_owned();
+    let name = || {
+        let syllables =
+            (0..3).flat_map(|_| ["bdklmnrstv", "aeiou"]).filter_map(|sounds| fastrand::choice(sounds.as_bytes()));
+        syllables
+            .enumerate()
+            .map(|(at, &letter)| char::from(if at == 0 { letter.to_ascii_uppercase() } else { letter }))
+            .collect::<String>()
+    };
+    match kind {
+        Random::Text => letters(length),
+        Random::Number => {
+            (0..length).map(|at| char::from(fastrand::u8(if at == 0 { b'1' } else { b'0' }..=b'9'))).collect()
+        }
+        Random::Email => format!("{}@example.com", letters(10)),
+        Random::Person => format!("{} {}", name(), name()),
+        Random::City => one_of(CITIES),
+        Random::Country => one_of(COUNTRIES),
+        Random::Colour => one_of(COLOURS),
+    }
+}
+
+impl Run<'_> {
+    pub(super) fn keyboard(&mut self, command: &Keyboard) -> Result<(), Stop> {
+        match command {
+            Keyboard::Type(text) => self.type_text(&self.value(text)?),
+            Keyboard::TypeRandom(kind, length) => self.type_text(&random(*kind, self.value(length)?.min(MOST_KEYS))),
+            Keyboard::Paste => self.type_text(
+                &self
+                    .clipboard
+                    .clone()
+                    .ok_or(Stop::Unmet("nothing was copied; use copyTextFrom or setClipboard first".into()))?,
+            ),
+            Keyboard::Erase(count) => self.press(vec![Key::BACKSPACE; self.value(count)?.min(MOST_KEYS)]),
+            Keyboard::Press(key) => self.press(vec![self.value(key)?]),
+            Keyboard::Hide => {
+                if self.agent.hide_keyboard()? && self.agent.device().is_keyboard_shown()? {
+                    return Err(Stop::Unmet("the keyboard stayed up; tap some plain text instead".into()));
+                }
+                Ok(())
+            }
+            Keyboard::SetClipboard(text) => self.copy(self.value(text)?),
+            Keyboard::Copy(written) => {
+                let (node, _) = self.wait_for(&self.fill(written)?, self.usual_patience(), false)?;
+                let text = node
+                    .texts
+                    .first()
+                    .ok_or_else(|| Stop::Unmet(format!("the {} has no text to copy", node.element())))?;
+                self.copy(text.clone())
+            }
+        }
+    }
+
+    fn copy(&mut self, text: String) -> Result<(), Stop> {
+        self.script.set_copied_text(self.clipboard.insert(text)).map_err(Stop::Broken)
+    }
+
+    fn press(&mut self, keys: Vec<Key>) -> Result<(), Stop> {
+        let frame = self.steady(None)?.1.frame;
+        self.agent.act_from(&frame, &Action::Press(keys))?;
+        Ok(())
+    }
+
+    fn type_text(&mut self, text: &str) -> Result<(), Stop> {
+        let frame = self.steady(None)?.1.frame;
+        let typed = if frame.is_black() {
+            self.agent.act_from(&frame, &Action::Type(text.to_owned())).map(|_| Typed::Masked)?
+        } else {
+            self.agent.type_text(text, None)?
+        };
+        match typed {
+            Typed::Masked => self.recorder.secrets.add(text),
+            Typed::Mended => self.recorder.note("the field lost keys, so they were typed again"),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! Runs one flow on one device.
+
+mod checks;
+mod control;
+mod finding;
+mod gestures;
+mod keyboard;
+mod recorder;
+mod secrets;
+mod system;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use tapsight_agent::{Agent, AgentError};
+use tapsight_executor::{Crash, DeviceError};
+
+use crate::language::command::{Command, Step};
+use crate::language::values::{Late, Scalar};
+use crate::report::{FlowResult, Status};
+use crate::script::Script;
+use crate::{Event, Flow, RunOptions};
+use finding::Hierarchy;
+use recorder::Recorder;
+
+/// Why a step did not pass.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The app is not as the flow says. `optional` and `retry` take only this.
+    Unmet(String),
+    /// The flow cannot go on: a script failed, time is up, or something cannot be done.
+    Broken(String),
+    Crashed(Crash),
+    Device(DeviceError),
+}
+
+impl std::fmt::Display for Stop {
+    fn fmt(&self, to: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Unmet(message) | Self::Broken(message) => to.write_str(message),
+            Self::Crashed(crash) => write!(to, "{crash}"),
+            Self::Device(error) => write!(to, "{error}"),
+        }
+    }
+}
+
+impl From<DeviceError> for Stop {
+    fn from(error: DeviceError) -> Self {
+        use DeviceError::{Failed, NeedsKeyboard, NoSuchApp, SecureScreen, TextTooLong, Untypable};
+        match error {
+            NoSuchApp(_) | SecureScreen | Failed(..) => Self::Unmet(error.to_string()),
+            NeedsKeyboard(_) | Untypable(_) | TextTooLong(_) => Self::Broken(error.to_string()),
+            _ => Self::Device(error),
+        }
+    }
+}
+
+impl From<AgentError> for Stop {
+    fn from(error: AgentError) -> Self {
+        match error {
+            AgentError::Device(error) => error.into(),
+            _ if error.is_about_the_screen() => Self::Unmet(error.to_string()),
+            _ => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+/// What a flow is run with.
+pub(crate) struct Setting<'a> {
+    pub options: &'a RunOptions,
+    /// The device's place among those of the run, from 0.
+    pub shard: usize,
+    pub tell: &'a (dyn Fn(Event) + Sync),
+}
+
+pub(crate) struct Run<'a> {
+    agent: &'a mut Agent,
+    options: &'a RunOptions,
+    script: Script,
+    recorder: Recorder<'a>,
+    hierarchy: Hierarchy,
+    /// The `appId` of the flow that is running.
+    app: Option<String>,
+    /// The packages whose crash fails the flow.
+    watched: HashSet<String>,
+    /// Crashes from before the flow, or already reported.
+    known_crashes: HashSet<Crash>,
+    clipboard: Option<String>,
+    recording: Option<PathBuf>,
+    is_optional: bool,
+    last_action: Instant,
+    deadline: Instant,
+}
+
+/// The result, and the device's error if that is what ended the flow.
+pub(crate) fn run_flow(agent: &mut Agent, flow: &Flow, setting: &Setting) -> (FlowResult, Option<DeviceError>) {
+    let serial = agent.device().serial().to_owned();
+    let (recorder, deadline) = (Recorder::new(flow, &serial, setting), Instant::now() + setting.options.flow_timeout);
+    let script = match Script::new(deadline) {
+        Ok(script) => script,
+        Err(cause) => return (recorder.finish(Err(&Stop::Broken(cause)), Vec::new()), None),
+    };
+    let mut run = Run {
+        agent,
+        options: setting.options,
+        script,
+        recorder,
+        hierarchy: Hierarchy::default(),
+        app: None,
+        watched: HashSet::new(),
+        known_crashes: HashSet::new(),
+        clipboard: None,
+        recording: None,
+        is_optional: false,
+        last_action: Instant::now(),
+        deadline,
+    };
+    let outcome =
+        run.begin(flow, &serial, setting.shard).and_then(|()| run.flow(flow)).and_then(|()| run.check_health());
+    let outcome = outcome.and(run.stop_recording());
+    let properties =
+        flow.properties.iter().filter_map(|(name, value)| Some((name.clone(), run.value(value).ok()?))).collect();
+    let result = run.recorder.finish(outcome.as_ref().map(|_| ()), properties);
+    (result, if let Err(Stop::Device(error)) = outcome { Some(error) } else { None })
+}
+
+impl Run<'_> {
+    fn begin(&mut self, flow: &Flow, serial: &str, shard: usize) -> Result<(), Stop> {
+        let stem = flow.file().file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let built_in = [
+            ("MAESTRO_FILENAME", stem),
+            ("MAESTRO_DEVICE_UDID", serial.to_owned()),
+            ("MAESTRO_SHARD_ID", (shard + 1).to_string()),
+            ("MAESTRO_SHARD_INDEX", shard.to_string()),
+        ];
+        built_in.iter().try_for_each(|(name, value)| self.define(name, value))?;
+        self.options.variables.iter().try_for_each(|(name, value)| self.define(name, value))?;
+        self.agent.device().wake()?;
+        self.agent.device().pass_lock_screen()?;
+        self.known_crashes = self.agent.device().crashes()?.into_iter().collect();
+        Ok(())
+    }
+
+    fn define(&mut self, name: &str, value: &str) -> Result<(), Stop> {
+        self.recorder.secrets.consider(name, value);
+        self.script.set(name, value).map_err(Stop::Broken)
+    }
+
+    fn value<T: Scalar>(&self, field: &Late<T>) -> Result<T, Stop> {
+        match field {
+            Late::Known(value) => Ok(value.clone()),
+            Late::Template(template) => {
+                self.script.fill(template).and_then(|text| T::read(&text)).map_err(Stop::Broken)
+            }
+        }
+    }
+
+    fn steps(&mut self, steps: &[Step]) -> Result<(), Stop> {
+        steps.iter().try_for_each(|step| self.step(step))
+    }
+
+    fn step(&mut self, step: &Step) -> Result<(), Stop> {
+        self.recorder.begin(step);
+        let usual = self.agent.device().timeouts;
+        let outcome = self.attempt(step);
+        self.agent.device().timeouts = usual;
+        // What was not found is better explained by a crash, if there was one.
+        let outcome = match outcome {
+            Err(Stop::Unmet(message)) => self.check_health().and(Err(Stop::Unmet(message))),
+            other => other,
+        };
+        let is_forgiven = matches!(outcome, Err(Stop::Unmet(_))) && self.value(&step.is_optional).unwrap_or(false);
+        if matches!(outcome, Err(Stop::Unmet(_) | Stop::Crashed(_)))
+            && !self.recorder.has_picture()
+            && !matches!(step.command, Command::Control(_))
+        {
+            // Without a picture the failure is still reported.
+            self.agent.glance().into_iter().for_each(|sight| self.recorder.picture(&sight, None));
+        }
+        self.script.take_log().into_iter().for_each(|line| self.recorder.note(line));
+        let status = match &outcome {
+            Ok(status) => *status,
+            Err(_) if is_forgiven => Status::Warned,
+            Err(_) => Status::Failed,
+        };
+        self.recorder.end(status, outcome.as_ref().err());
+        if is_forgiven { Ok(()) } else { outcome.map(drop) }
+    }
+
+    fn attempt(&mut self, step: &Step) -> Result<Status, Stop> {
+        self.check_time()?;
+        self.is_optional = self.value(&step.is_optional)?;
+        if let Some(settle) = &step.settle {
+            self.agent.device().timeouts.settle = self.value(settle)?.min(Duration::from_secs(30));
+        }
+        match &step.command {
+            Command::Control(control) => return self.control(control, &step.place),
+            Command::Check(check) => return self.check(check, &step.place).map(|()| Status::Passed),
+            Command::NotForAndroid => {
+                self.recorder.note("this does nothing on Android");
+                return Ok(Status::Skipped);
+            }
+            Command::Gesture(gesture) => self.gesture(gesture)?,
+            Command::Keyboard(keyboard) => self.keyboard(keyboard)?,
+            Command::App(id, app) => self.app(id.as_ref(), app)?,
+            Command::System(system) => self.system(system, &step.place)?,
+        }
+        self.last_action = Instant::now();
+        self.hierarchy.forget();
+        self.check_health().map(|()| Status::Passed)
+    }
+
+    fn check_time(&mut self) -> Result<(), Stop> {
+        self.agent.device().check_interrupt()?;
+        if Instant::now() < self.deadline {
+            return Ok(());
+        }
+        Err(Stop::Broken(format!(
+            "the flow ran for over {} s; raise --flow-timeout, or look for a loop that never ends",
+            self.options.flow_timeout.as_secs()
+        )))
+    }
+
+    fn check_health(&mut self) -> Result<(), Stop> {
+        let crashes = self.agent.device().crashes()?.into_iter();
+        let mut new = crashes.filter(|crash| self.known_crashes.insert(crash.clone()));
+        new.find(|crash| self.watched.contains(&crash.package)).map_or(Ok(()), |crash| Err(Stop::Crashed(crash)))
+    }
+
+    /// Waits for a time that the flow itself asks for.
+    fn pause(&mut self, duration: Duration) -> Result<(), Stop> {
+        let start = Instant::now();
+        while let Some(left) = duration.checked_sub(start.elapsed()) {
+            self.check_time()?;
+            std::thread::sleep(left.min(Duration::from_millis(200)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! Writes down what each step did. Pictures go straight to disk, so a long run does not grow in memory.
+
+use std::time::Instant;
+
+use image::codecs::jpeg::JpegEncoder;
+use image::{Rgb, RgbImage};
+use tapsight_agent::Sight;
+use tapsight_screen::{Point, Rect};
+use twox_hash::XxHash3_64;
+
+use super::secrets::Secrets;
+use super::{Setting, Stop};
+use crate::language::command::{Command, Keyboard, Step};
+use crate::report::{FlowResult, PICTURES, Status, StepResult, Verdict};
+use crate::select::Node;
+use crate::{Event, Flow};
+
+const PICTURE_SIDE: u32 = 360;
+/// Past this, only steps that did not pass are kept, so that a loop cannot fill the memory.
+const MOST_STEPS: usize = 10_000;
+
+/// A step that is under way.
+struct Open {
+    result: StepResult,
+    start: Instant,
+    /// Its place among the flow's steps, before those that it holds.
+    index: usize,
+    sight: Option<Sight>,
+    holds_steps: bool,
+}
+
+pub(super) struct Recorder<'a> {
+    pub secrets: Secrets,
+    result: FlowResult,
+    start: Instant,
+    open: Vec<Open>,
+    setting: &'a Setting<'a>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(flow: &Flow, device: &str, setting: &'a Setting<'a>) -> Self {
+        (setting.tell)(Event::FlowStarted { device, flow });
+        Self {
+            secrets: Secrets::default(),
+            result: FlowResult::of(flow, device),
+            start: Instant::now(),
+            open: Vec::new(),
+            setting,
+        }
+    }
+
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub(super) fn begin(&mut self, step: &Step) {
+        let holds_steps = matches!(&step.command, Command::Control(control) if control.holds_steps());
+        // Whether typed text is a password shows only once it is typed.
+        let mut title = if matches!(step.command, Command::Keyboard(Keyboard::Type(_))) {
+            "inputText".to_owned()
+        } else {
+            step.title.clone()
+        };
+        self.secrets.mask(&mut title);
+        (self.setting.tell)(Event::StepStarted {
+            device: &self.result.device,
+            title: &title,
+            depth: self.depth(),
+            holds_steps,
+        });
+        let result = StepResult {
+            title: step.title.clone(),
+            place: step.place.to_string(),
+            depth: self.depth(),
+            ..StepResult::default()
+        };
+        self.open.push(Open {
+            result,
+            start: Instant::now(),
+            index: self.result.steps.len(),
+            sight: None,
+            holds_steps,
+        });
+    }
+
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        self.open
+            .last_mut()
+            .into_iter()
+            .filter(|step| !step.result.notes.contains(&note))
+            .for_each(|step| step.result.notes.push(note.clone()));
+    }
+
+    pub(super) fn warn(&mut self, warning: String) {
+        self.note(format!("warning: {warning}"));
+    }
+
+    pub(super) fn needed_hierarchy(&mut self) {
+        self.open.last_mut().into_iter().for_each(|step| step.result.needed_hierarchy = true);
+    }
+
+    pub(super) fn has_picture(&self) -> bool {
+        self.open.last().is_some_and(|step| step.sight.is_some())
+    }
+
+    /// What the step saw, and what it chose there.
+    pub(super) fn picture(&mut self, sight: &Sight, chosen: Option<&Node>) {
+        let Some(step) = self.open.last_mut() else { return };
+        let (width, height) = (sight.frame.width() as f32, sight.frame.height() as f32);
+        let shares = |Rect { left, top, right, bottom }| {
+            [left as f32 / width, top as f32 / height, right as f32 / width, bottom as f32 / height]
+        };
+        (step.result.element, step.result.element_box) =
+            chosen.map(|node| (node.element().to_string(), shares(node.bounds))).unzip();
+        step.sight = Some(sight.clone());
+    }
+
+    /// The failure so far is to be tried again, so it is not the flow's.
+    pub(super) fn forgive(&mut self) {
+        self.result.failure = None;
+    }
+
+    pub(super) fn end(&mut self, status: Status, stop: Option<&Stop>) {
+        let Some(Open { mut result, start, index, sight, holds_steps }) = self.open.pop() else { return };
+        // A step that holds the one that failed does not repeat its message.
+        let is_first_failure = self.result.failure.is_none();
+        result.message = stop.filter(|_| is_first_failure || !holds_steps).map(ToString::to_string);
+        match (status, stop) {
+            (Status::Failed, Some(stop)) if is_first_failure => {
+                self.result.failure = Some(format!("{}: {}: {stop}", result.place, result.title))
+            }
+            (Status::Warned, _) if holds_steps => self.forgive(),
+            _ => {}
+        }
+        let is_kept = self.result.steps.len() < MOST_STEPS
+            || (status != Status::Passed && self.result.steps.len() < 2 * MOST_STEPS);
+        result.picture = sight.filter(|_| is_kept).and_then(|sight| {
+            self.save(&sight).map_err(|error| log::warn!("a step's picture was not saved: {error}")).ok()
+        });
+        (result.status, result.seconds) = (status, start.elapsed().as_secs_f64());
+        mask(&self.secrets, &mut result);
+        (self.setting.tell)(Event::StepEnded { device: &self.result.device, step: &result, holds_steps });
+        if is_kept {
+            self.result.steps.insert(index.min(self.result.steps.len()), result);
+        }
+    }
+
+    /// Saves a small copy with any secret blanked out, under a name that is its own hash.
+    fn save(&self, sight: &Sight) -> Result<String, Box<dyn std::error::Error>> {
+        let (pixels, shrink) =
+            (sight.frame.pixels(), (sight.frame.width().min(sight.frame.height()) / PICTURE_SIDE).max(1));
+        let hidden: Vec<Rect> = sight
+            .screen
+            .elements
+            .iter()
+            .filter(|element| self.secrets.shows_in(&element.text()))
+            .map(|element| element.bounds.grown(4, 4))
+            .collect();
+        let small = RgbImage::from_fn(pixels.width() / shrink, pixels.height() / shrink, |x, y| {
+            let (x, y, far) = (x * shrink, y * shrink, shrink.div_ceil(2).min(shrink - 1));
+            if hidden.iter().any(|area| area.contains(Point::new(x as i32, y as i32))) {
+                return Rgb([90; 3]);
+            }
+            let corners = [(x, y), (x + far, y), (x, y + far), (x + far, y + far)].map(|at| pixels[at].0);
+            Rgb(std::array::from_fn(|channel| {
+                (corners.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() / 4) as u8
+            }))
+        });
+        let name = format!("{:016x}.jpg", XxHash3_64::oneshot(&small));
+        let path = self.setting.options.folder.join(PICTURES).join(&name);
+        if !path.exists() {
+            let mut bytes = Vec::new();
+            small.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 72))?;
+            std::fs::write(path, bytes)?;
+        }
+        Ok(name)
+    }
+
+    pub(super) fn finish(mut self, outcome: Result<(), &Stop>, properties: Vec<(String, String)>) -> FlowResult {
+        let result = &mut self.result;
+        (result.verdict, result.failure) = match outcome {
+            Ok(()) => (Verdict::Passed, None),
+            Err(stop) => (
+                if matches!(stop, Stop::Device(_)) { Verdict::Error } else { Verdict::Failed },
+                result.failure.take().or(Some(stop.to_string())),
+            ),
+        };
+        result.crash_log = if let Err(Stop::Crashed(crash)) = outcome { Some(crash.log.clone()) } else { None };
+        (result.properties, result.seconds) = (properties, self.start.elapsed().as_secs_f64());
+        let texts = result
+            .failure
+            .iter_mut()
+            .chain(&mut result.crash_log)
+            .chain(result.properties.iter_mut().map(|(_, value)| value));
+        texts.for_each(|text| self.secrets.mask(text));
+        result.steps.iter_mut().for_each(|step| mask(&self.secrets, step));
+        self.result
+    }
+}
+
+fn mask(secrets: &Secrets, step: &mut StepResult) {
+    [&mut step.title]
+        .into_iter()
+        .chain(&mut step.message)
+        .chain(&mut step.element)
+        .chain(&mut step.notes)
+        .for_each(|text| secrets.mask(text));
+}

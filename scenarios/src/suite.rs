@@ -1,0 +1,178 @@
+//! Runs a plan on one device or several at once.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tapsight_agent::Agent;
+use tapsight_executor::DeviceError;
+
+use crate::report::{FlowResult, Report, ReportError, StepResult, Verdict};
+use crate::run::{Setting, run_flow};
+use crate::workspace::Sequence;
+use crate::{Flow, Plan};
+
+/// JavaScript and nested flows both use the stack.
+const STACK_BYTES: usize = 16 << 20;
+
+/// How a plan is run. Start from the default and change what you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// The suite's name in reports.
+    pub name: String,
+    /// Variables for every flow.
+    pub variables: Vec<(String, String)>,
+    /// Where results, pictures, screenshots and recordings go.
+    pub folder: PathBuf,
+    /// How often a failed flow is run again. One that then passes is marked flaky.
+    pub retries: usize,
+    /// How long one run of one flow may take.
+    pub flow_timeout: Duration,
+    /// Never asks for the view hierarchy.
+    pub pixels_only: bool,
+    /// Runs every flow on every device, instead of sharing them out.
+    pub on_every_device: bool,
+    /// Ollama's model for the `...WithAI` commands.
+    pub vision_model: String,
+    /// How long that may take over one question.
+    pub vision_timeout: Duration,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        let seeing = tapsight_perception::Options::default();
+        Self {
+            name: "Test Suite".into(),
+            variables: Vec::new(),
+            folder: "tapsight-results".into(),
+            retries: 0,
+            flow_timeout: Duration::from_secs(1800),
+            pixels_only: false,
+            on_every_device: false,
+            vision_model: seeing.ollama_model,
+            vision_timeout: seeing.ollama_timeout,
+        }
+    }
+}
+
+/// What a run tells as it goes. Secrets are already masked.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields' names say it all")]
+pub enum Event<'a> {
+    /// A flow begins, or begins again.
+    FlowStarted { device: &'a str, flow: &'a Flow },
+    /// A step begins, within `depth` others.
+    StepStarted { device: &'a str, title: &'a str, depth: usize, holds_steps: bool },
+    /// A step is over.
+    StepEnded { device: &'a str, step: &'a StepResult, holds_steps: bool },
+    /// A flow is over, and is saved in `results.json`.
+    FlowEnded { flow: &'a FlowResult },
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+struct Suite<'a> {
+    plan: &'a Plan,
+    options: &'a RunOptions,
+    tell: &'a (dyn Fn(Event) + Sync),
+    report: Mutex<Report>,
+}
+
+/// Runs the plan. Every flow is in the report, which is saved after each: those that no device was left for are errors.
+pub fn run(
+    plan: &Plan,
+    agents: &mut [Agent],
+    options: &RunOptions,
+    tell: &(dyn Fn(Event) + Sync),
+) -> Result<Report, ReportError> {
+    let suite = Suite { plan, options, tell, report: Mutex::new(Report::start(&options.name, &options.folder)?) };
+    let queues: Vec<Mutex<VecDeque<_>>> = (0..if options.on_every_device { agents.len() } else { 1 })
+        .map(|_| Mutex::new(plan.sequences.iter().collect()))
+        .collect();
+    let causes = std::thread::scope(|scope| {
+        let workers = agents.iter_mut().enumerate().map(|(shard, agent)| {
+            let (suite, queue) = (&suite, &queues[shard % queues.len()]);
+            std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, move || suite.work(agent, shard, queue))
+        });
+        let workers = workers.collect::<Result<Vec<_>, _>>().map_err(ReportError::at(&options.folder))?;
+        Ok(workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).err())
+            .collect::<Vec<_>>())
+    })?;
+    let cause = causes.into_iter().flatten().next().unwrap_or(DeviceError::NoDevice);
+    let mut report = lock(&suite.report);
+    for queue in &queues {
+        report.flows.extend(
+            lock(queue)
+                .iter()
+                .flat_map(|sequence| &sequence.flows)
+                .map(|flow| FlowResult::not_run(flow, Verdict::Error, &cause)),
+        );
+    }
+    report.save()?;
+    Ok(report.clone())
+}
+
+impl Suite<'_> {
+    /// Ends early, with the cause, if the device is lost or the run is interrupted.
+    fn work(&self, agent: &mut Agent, shard: usize, queue: &Mutex<VecDeque<&Sequence>>) -> Result<(), DeviceError> {
+        if self.plan.disables_animations {
+            agent.device().disable_animations()?;
+        }
+        let (setting, next) = (Setting { options: self.options, shard, tell: self.tell }, || lock(queue).pop_front());
+        while let Some(sequence) = next() {
+            let (mut usable, mut failed) = (Ok(()), None);
+            for flow in &sequence.flows {
+                let result = match (&usable, failed) {
+                    (Err(cause), _) => FlowResult::not_run(flow, Verdict::Error, cause),
+                    (_, Some(earlier)) => FlowResult::not_run(
+                        flow,
+                        Verdict::Skipped,
+                        &format!("{earlier} failed, and continueOnFailure is false"),
+                    ),
+                    _ => self.run_with_retries(agent, flow, &setting, &mut usable),
+                };
+                failed = failed.or((sequence.stops_at_a_failure && !result.verdict.is_pass()).then_some(flow.name()));
+                let mut report = lock(&self.report);
+                report.flows.push(result.clone());
+                report.save().unwrap_or_else(|error| log::warn!("{error}"));
+                (self.tell)(Event::FlowEnded { flow: &result });
+            }
+            usable?;
+        }
+        Ok(())
+    }
+
+    fn run_with_retries(
+        &self,
+        agent: &mut Agent,
+        flow: &Flow,
+        setting: &Setting,
+        usable: &mut Result<(), DeviceError>,
+    ) -> FlowResult {
+        let (retries, mut earlier_failures) =
+            (if self.plan.disables_retries { 0 } else { self.options.retries }, Vec::new());
+        loop {
+            let (mut result, trouble) = run_flow(agent, flow, setting);
+            if trouble.is_some() {
+                // A question waits for a dropped device, so one that returns costs only this flow.
+                *usable = agent.device().wake();
+            }
+            if result.verdict.is_pass() || earlier_failures.len() == retries || usable.is_err() {
+                if result.verdict.is_pass() && !earlier_failures.is_empty() {
+                    result.verdict = Verdict::Flaky;
+                }
+                return FlowResult { earlier_failures, ..result };
+            }
+            earlier_failures.push(result.failure.unwrap_or_default());
+        }
+    }
+}

@@ -15,8 +15,9 @@ const HARMLESS_VERBS: [&str; 12] =
     ["add", "new", "create", "search", "filter", "sort", "refresh", "edit", "close", "clear", "expand", "collapse"];
 const OPENING_VERBS: [&str; 4] = ["open", "show", "view", "toggle"];
 
-/// How well the phrase names the shape.
-pub(crate) fn names(phrase: &[String], shape: &str, screen: &Screen) -> Option<f32> {
+/// How well the phrase names the shape. An accessibility label may go on to give a state, as in "Wi-Fi. Off".
+pub(crate) fn names(phrase: &str, shape: &str, screen: &Screen) -> Option<f32> {
+    let phrase = words(phrase.split(". ").next().unwrap_or(phrase));
     let said: Vec<&str> = phrase.iter().map(String::as_str).filter(|word| !is_filler(word)).collect();
     let synonyms = icon_names().iter().find(|icon| icon.name == shape).map_or(&[][..], |icon| &icon.synonyms);
     let score = |said: &[&str]| {

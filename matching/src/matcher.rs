@@ -212,7 +212,7 @@ fn by_letters(wanted: &Wanted, element: &Element, screen: &Screen) -> Option<Can
     if let Some(caption) = &element.caption {
         try_text(caption, 1.0, CAPTION, element.point);
     }
-    let icon = element.icon.as_ref().and_then(|shape| icons::names(&wanted.words, shape, screen));
+    let icon = element.icon.as_ref().and_then(|shape| icons::names(wanted.raw, shape, screen));
     // Beside its own text, an icon is only an ornament.
     fits.extend(
         icon.map(|score| (Basis::Icon, score - if element.lines.is_empty() { 0.0 } else { CAPTION }, element.point)),

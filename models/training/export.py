@@ -71,6 +71,9 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
             for part in ("/coarse/", "/place/", "/fine/", "/classes/", "whole.1", "whole.2", "whole.3", "shapes.9")
         )
     ]
+    # A cell's position grows with the screen, past any range that calibration has seen.
+    slices = {output for node in nodes if node.op_type == "Slice" for output in node.output}
+    delicate += [node.name for node in nodes if node.op_type == "Add" and slices & set(node.input)]
     # Seven-bit weights cannot overflow the 16-bit sums that processors without VNNI use.
     quantization.quantize_static(
         prepared, final, Calibration(inputs), quant_format=quantization.QuantFormat.QDQ, per_channel=True, reduce_range=True,

@@ -4,7 +4,7 @@ use tapsight_models::ModelError;
 use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
 
 use super::{AffordanceDetector, Judgement};
-use crate::maps::{Map, chance, coarse, softmax};
+use crate::maps::{Map, Zone, chance, coarse, softmax, zone_chance};
 use crate::regions::{Ballot, Regions};
 
 /// In the order of [`coarse::ROLES`].
@@ -22,14 +22,40 @@ pub(super) const ROLES: [Role; 11] = [
     Role::Image,
 ];
 
+/// What a control's confidence is multiplied by when it lies within another, and when it shows no ink. These and
+/// the two below were chosen on the held-out apps.
+const NESTED: f32 = 0.65;
+const BLANK: f32 = 0.7;
+/// The share of its confidence that it loses where the screen is surely covered.
+const COVERED: f32 = 0.4;
+/// Many rows and cards look a little like a field, so being the likeliest role is not enough.
+const SURE_FIELD: f32 = 0.75;
+
 pub(super) struct Onnx;
 
 impl AffordanceDetector for Onnx {
     fn judge(&mut self, _: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
         let Some(map) = &regions.map else { return Ok(earlier.to_vec()) };
-        let controls = regions.controls.iter().map(|&bounds| control(map, bounds));
-        Ok(controls.chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
+        let mut controls: Vec<_> = regions.controls.iter().map(|&bounds| control(map, bounds)).collect();
+        let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, regions, map)).collect();
+        for (control, share) in controls.iter_mut().zip(shares) {
+            control.uses.iter_mut().for_each(|each| each.confidence *= share);
+        }
+        Ok(controls.into_iter().chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
     }
+}
+
+/// How much of its confidence a control keeps, given the boxes around it.
+fn plausibility(control: &Judgement, all: &[Judgement], regions: &Regions, map: &Map) -> f32 {
+    let Judgement { bounds, role, .. } = *control;
+    let holds_it = |other: &Judgement| {
+        other.confidence() > 0.5 && other.bounds.area() > bounds.area() && bounds.share_within(other.bounds) > 0.6
+    };
+    let is_nested = !role.is_toggle() && all.iter().any(holds_it);
+    let is_blank = matches!(role, Role::Button | Role::Row | Role::Tab | Role::Link)
+        && !regions.lines.iter().chain(&regions.icons).any(|ink| bounds.contains(ink.centre()));
+    let covered = zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered);
+    (if is_nested { NESTED } else { 1.0 }) * (if is_blank { BLANK } else { 1.0 }) * (1.0 - COVERED * covered)
 }
 
 fn control(map: &Map, bounds: Rect) -> Judgement {
@@ -40,7 +66,10 @@ fn control(map: &Map, bounds: Rect) -> Judgement {
         pooled.iter_mut().zip(map.at(cell)).for_each(|(sum, value)| *sum += share * value);
     }
     let chances: Vec<(Role, f32)> = ROLES.into_iter().zip(softmax(&pooled[coarse::ROLES])).collect();
-    let role = chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(Role::Button, |best| best.0);
+    let role = match chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some(&(Role::Field, likelihood)) if likelihood < SURE_FIELD => Role::Row,
+        best => best.map_or(Role::Button, |best| best.0),
+    };
 
     let mut judgement = Judgement::control(bounds, role, confidence);
     if pooled[coarse::LONG_PRESS] > 0.0 {

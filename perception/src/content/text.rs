@@ -16,7 +16,7 @@ const ROOM_ABOVE: f32 = 0.17;
 const ROOM_BESIDE: f32 = 0.33;
 /// The reader's answer for a word of another script.
 const FOREIGN: char = '\u{fffd}';
-const DOUBTFUL: f32 = 0.45;
+const DOUBTFUL: f32 = 0.8;
 /// With a language given, Latin-looking words of another script must reach Tesseract too.
 const DOUBTFUL_WITH_LANGUAGE: f32 = 0.9;
 /// Tesseract takes ten times as long as the reader, so a noisy frame gets only so many second opinions.

@@ -30,6 +30,13 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
         share_out(line, &mut elements, &mut texts, &mut loose);
     }
     let loose_icons: Vec<_> = content.icons.into_iter().filter_map(|icon| give_icon(icon, &mut elements)).collect();
+    // A row's chevron only says that the row leads somewhere.
+    let rows: Vec<Rect> = elements.iter().filter(|each| each.role == Role::Row).map(|row| row.bounds).collect();
+    elements.retain(|each| {
+        !(each.role == Role::Icon
+            && each.icon.as_deref() == Some("chevron right")
+            && rows.iter().any(|row| row.contains(each.point)))
+    });
     elements.extend(paragraphs::paragraphs(loose).into_iter().map(paragraph).chain(loose_icons));
 
     in_reading_order(&mut elements, |element| element.bounds);

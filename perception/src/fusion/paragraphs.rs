@@ -11,8 +11,7 @@ pub(super) fn runs_into(line: &TextLine, next: &TextLine) -> bool {
     let first_word = letter(next) * (next.text.chars().take_while(|c| *c != ' ').count() + 1) as f32;
     let is_same_size = (0.75..1.33).contains(&(letter(line) / letter(next)));
     let was_full = above.width() as f32 + first_word > below.width() as f32 && above.width() > 6 * height;
-    let is_next_run =
-        above.is_level_with(below) && above.left < below.left && above.gap_across(below) * 10 < height * 7;
+    let is_next_run = above.is_level_with(below) && above.left < below.left && above.gap_across(below) < height;
     is_next_run
         || below.top > above.centre().y
             && above.gap_down(below) * 10 < height * 8

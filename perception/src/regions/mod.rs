@@ -10,7 +10,7 @@ use tapsight_screen::{Frame, Rect};
 use crate::maps::{Map, Maps, Zone, coarse, zone_chance};
 
 /// Dropping what is really there costs more than keeping what is hidden.
-const SURELY_HIDDEN: f32 = 0.8;
+const SURELY_HIDDEN: f32 = 0.95;
 
 #[derive(Default)]
 pub(crate) struct Regions {

@@ -9,7 +9,7 @@ use crate::patch::Patch;
 
 pub(super) fn line(frame: &Frame, estimate: Rect) -> Rect {
     let height = estimate.height();
-    fit(frame, estimate, [height * 9 / 10, height * 4 / 10], [height * 3 / 10, height / 8])
+    fit(frame, estimate, [height * 2, height * 4 / 10], [height * 3 / 10, height / 8])
 }
 
 pub(super) fn icon(frame: &Frame, estimate: Rect) -> Rect {

@@ -3,8 +3,8 @@
 use tapsight_executor::View;
 use tapsight_screen::{Affordance, Element, Point, Rect, Role, Screen, State, TextLine};
 
-/// A wrapped text is looked for across this many lines.
-const MOST_WRAPPED_LINES: usize = 6;
+/// A text is looked for across this many lines, or runs of a line.
+const MOST_WRAPPED_LINES: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Node {

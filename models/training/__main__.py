@@ -31,7 +31,7 @@ def main() -> None:
         "labels": real.run,
         "reader": lambda: reader.run(args.minutes or 26),
         "icons": lambda: icons.run(args.minutes or 10),
-        "detector": lambda: detector.run(args.minutes or 140),
+        "detector": lambda: detector.run(args.minutes or 130),
         "export": lambda: export.run(["detector", "reader", "icons"], CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }

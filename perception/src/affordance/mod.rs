@@ -11,7 +11,7 @@ use crate::regions::Regions;
 use crate::{Detector, Options};
 
 /// Below this a candidate is not offered as a control.
-const LEAST_CONFIDENCE: f32 = 0.5;
+const LEAST_CONFIDENCE: f32 = 0.45;
 
 /// A detector's answer about one region.
 #[derive(Clone, Debug, PartialEq)]

@@ -23,13 +23,13 @@ pub(super) const ROLES: [Role; 11] = [
 ];
 
 /// What a control's confidence is multiplied by when it lies within another, and when it shows no ink. These and
-/// the two below were chosen on the held-out apps.
+/// the two below were chosen by scoring real screens.
 const NESTED: f32 = 0.65;
 const BLANK: f32 = 0.7;
 /// The share of its confidence that it loses where the screen is surely covered.
 const COVERED: f32 = 0.4;
 /// Many rows and cards look a little like a field, so being the likeliest role is not enough.
-const SURE_FIELD: f32 = 0.75;
+const SURE_FIELD: f32 = 0.6;
 
 pub(super) struct Onnx;
 

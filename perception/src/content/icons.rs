@@ -10,7 +10,7 @@ const SIDE: usize = 32;
 /// The square that the network sees, over the icon's longer side. Training uses the same.
 const ROOM: f32 = 1.35;
 /// Below this an icon is left unnamed.
-const LEAST_CHANCE: f32 = 0.6;
+const LEAST_CHANCE: f32 = 0.5;
 
 pub(super) struct IconNamer {
     network: Network,

@@ -8,9 +8,9 @@ use super::commonest_colour;
 /// How far apart two inks must be, summed over red, green and blue.
 const OTHER_INK: u32 = 130;
 /// A gap of this share of the line's height is wider than a space...
-const WIDE_GAP: f32 = 0.42;
+const WIDE_GAP: f32 = 0.38;
 /// ...if it is also this many times the line's narrowest, since some fonts have wide spaces.
-const WIDER_THAN_A_SPACE: f32 = 1.4;
+const WIDER_THAN_A_SPACE: f32 = 1.25;
 
 fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
     a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b))).sum()

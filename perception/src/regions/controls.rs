@@ -6,7 +6,7 @@ use tapsight_screen::Rect;
 use crate::maps::{Map, chance, coarse, rounded};
 
 const LEAST_CHANCE: f32 = 0.15;
-const AGREEMENT: f32 = 0.45;
+const AGREEMENT: f32 = 0.55;
 /// The squared weight of votes that a piece of a row needs to lengthen it.
 const FIRM_PIECE: f32 = 1.0;
 /// A control this much smaller than another may lie within it.

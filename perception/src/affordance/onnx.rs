@@ -5,6 +5,7 @@ use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
 
 use super::{AffordanceDetector, Judgement};
 use crate::maps::{Map, Zone, chance, coarse, softmax, zone_chance};
+use crate::patch::Patch;
 use crate::regions::{Ballot, Regions};
 
 /// In the order of [`coarse::ROLES`].
@@ -31,18 +32,36 @@ const COVERED: f32 = 0.4;
 /// Many rows and cards look a little like a field, so being the likeliest role is not enough.
 const SURE_FIELD: f32 = 0.6;
 
+/// Material's disabled text is at most this many grey levels from its ground, and a grey's channels this far apart.
+const FAINT: u8 = 100;
+const GREY: u8 = 20;
+
 pub(super) struct Onnx;
 
 impl AffordanceDetector for Onnx {
-    fn judge(&mut self, _: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
+    fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
         let Some(map) = &regions.map else { return Ok(earlier.to_vec()) };
         let mut controls: Vec<_> = regions.controls.iter().map(|&bounds| control(map, bounds)).collect();
         let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, regions, map)).collect();
         for (control, share) in controls.iter_mut().zip(shares) {
             control.uses.iter_mut().for_each(|each| each.confidence *= share);
+            if control.role == Role::Button
+                && !control.state.contains(&State::Disabled)
+                && is_greyed_out(frame, regions, control.bounds)
+            {
+                control.state.push(State::Disabled);
+            }
         }
         Ok(controls.into_iter().chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
     }
+}
+
+/// Faint text on grey. The network has seen few disabled buttons, and misses even these plain ones.
+fn is_greyed_out(frame: &Frame, regions: &Regions, bounds: Rect) -> bool {
+    let Some(&line) = regions.lines.iter().find(|line| bounds.contains(line.centre())) else { return false };
+    let spread = |levels: &[u8]| levels.iter().max().zip(levels.iter().min()).map_or(0, |(most, least)| most - least);
+    spread(&Patch::of(frame, line).levels) < FAINT
+        && frame.rows(line).flat_map(|row| row.chunks_exact(3)).all(|pixel| spread(pixel) < GREY)
 }
 
 /// How much of its confidence a control keeps, given the boxes around it.
@@ -78,7 +97,7 @@ fn control(map: &Map, bounds: Rect) -> Judgement {
     let states = [
         (State::Checked, role.is_toggle() && pooled[coarse::CHECKED] > 0.0),
         (State::Selected, matches!(role, Role::Tab | Role::Button) && pooled[coarse::SELECTED] > 0.5),
-        (State::Disabled, pooled[coarse::DISABLED] > 0.5),
+        (State::Disabled, pooled[coarse::DISABLED] > 0.0),
     ];
     judgement.state = states.into_iter().filter_map(|(state, shows)| shows.then_some(state)).collect();
     judgement

@@ -8,9 +8,11 @@ use super::commonest_colour;
 /// How far apart two inks must be, summed over red, green and blue.
 const OTHER_INK: u32 = 130;
 /// A gap of this share of the line's height is wider than a space...
-const WIDE_GAP: f32 = 0.38;
+const WIDE_GAP: f32 = 0.42;
 /// ...if it is also this many times the line's narrowest, since some fonts have wide spaces.
-const WIDER_THAN_A_SPACE: f32 = 1.25;
+const WIDER_THAN_A_SPACE: f32 = 1.4;
+/// What a space is taken to be in a line that has no second gap to compare with.
+const USUAL_SPACE: f32 = 0.58;
 
 fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
     a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
@@ -51,7 +53,7 @@ pub(super) fn split(frame: &Frame, line: TextLine) -> Vec<TextLine> {
     let (height, paper) =
         (line.bounds.height() as f32, commonest_colour(frame, line.bounds.grown(0, line.bounds.height() / 5)).0);
     let gaps: Vec<f32> = line.words.windows(2).map(|pair| gap(frame, pair[0], pair[1], paper)).collect();
-    let space = if gaps.len() > 1 { gaps.iter().copied().fold(f32::MAX, f32::min) } else { 0.0 };
+    let space = if gaps.len() > 1 { gaps.iter().copied().fold(f32::MAX, f32::min) } else { USUAL_SPACE * height };
     let is_wide = |at: usize| gaps[at - 1] > (WIDE_GAP * height).max(WIDER_THAN_A_SPACE * space);
     let is_divider = |at: usize| ["•", "|"].contains(&texts[at]);
     // A dot or a dash is too thin to show its true colour, so it goes with the word before.

@@ -48,7 +48,10 @@ fn own_text(element: &Element) -> Option<String> {
     // An avatar's initial or a badge comes before the title.
     let paragraphs = paragraphs(element.lines.clone());
     let title = paragraphs.iter().find(|lines| lines[0].text.chars().count() > 2).or(paragraphs.first())?;
-    let continued = title.iter().skip(1).take_while(|line| line.text.starts_with(char::is_lowercase));
+    let continued = title
+        .iter()
+        .skip(1)
+        .take_while(|line| line.bounds.is_level_with(title[0].bounds) || line.text.starts_with(char::is_lowercase));
     Some(continued.fold(title[0].text.clone(), |text, line| text + " " + &line.text))
 }
 

@@ -11,6 +11,8 @@ use crate::maps::{Map, Maps, Zone, coarse, zone_chance};
 
 /// Dropping what is really there costs more than keeping what is hidden.
 const SURELY_HIDDEN: f32 = 0.95;
+/// Enough for what lies well outside a dialog that was found.
+const LIKELY_HIDDEN: f32 = 0.4;
 
 #[derive(Default)]
 pub(crate) struct Regions {
@@ -49,6 +51,11 @@ impl Regions {
             keys.width() * 10 > frame.bounds().width() * 8 && keys.bottom * 10 > frame.bounds().bottom * 8
         };
         let keyboard = zone(Zone::Keyboard).filter(is_docked).map(|keys| Rect { top: keys.top, ..frame.bounds() });
+        let overlay = zone(Zone::Covered).and(zone(Zone::Overlay));
+        // Its edges are an estimate, and a dialog's buttons lie right at them.
+        let margin = frame.width().min(frame.height()) as i32 / 8;
+        let is_clear_of_overlay =
+            |bounds: &Rect| overlay.is_some_and(|open| !open.grown(margin, margin).contains(bounds.centre()));
         let offered = |mut boxes: Vec<Rect>| {
             boxes.iter_mut().for_each(|bounds| *bounds = bounds.intersection(frame.bounds()));
             boxes.retain(|bounds| {
@@ -58,7 +65,7 @@ impl Regions {
                     .iter()
                     .sum();
                 !bounds.is_empty()
-                    && hidden < SURELY_HIDDEN
+                    && hidden < if is_clear_of_overlay(bounds) { LIKELY_HIDDEN } else { SURELY_HIDDEN }
                     && !is_systems_row[cell / map.columns]
                     && keyboard.is_none_or(|keys| bounds.centre().y < keys.top)
             });
@@ -72,7 +79,7 @@ impl Regions {
             icons: marks::without_repeats(icons),
             controls: offered(controls::find(&map)),
             panes: offered(panes.concat()),
-            overlay: zone(Zone::Covered).and(zone(Zone::Overlay)),
+            overlay,
             keyboard,
             map: Some(map),
         }

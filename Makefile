@@ -11,11 +11,15 @@ LINTERS = .cache/linters
 .PHONY: release setup demo test lint check soak bench test-ollama train evaluate
 
 release:
+	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
 	cargo build --release --locked --workspace
 	-$(TAPSIGHT) doctor --no-device
 
-setup: simulator/node_modules/.package-lock.json
+setup: simulator/node_modules/.package-lock.json simulator/downloads/miniwob
 	scripts/install-packages adb chromium fonts-roboto-unhinted tesseract-ocr tesseract-ocr-rus
+
+simulator/downloads/miniwob:
+	python3 -m pip install -q --no-deps --no-compile --target simulator/downloads miniwob==1.1.0
 
 %/node_modules/.package-lock.json: %/package.json
 	command -v npm >/dev/null || scripts/install-packages npm
@@ -29,7 +33,7 @@ test: setup release
 
 lint: scripts/node_modules/.package-lock.json
 	cargo fmt --all --check
-	cargo clippy --locked --workspace --all-targets -- -D warnings
+	cargo clippy --release --locked --workspace --all-targets -- -D warnings
 	test -x $(LINTERS)/bin/mypy || { python3 -m venv $(LINTERS) && $(LINTERS)/bin/pip install -q ruff mypy numpy; }
 	$(LINTERS)/bin/ruff check .
 	$(LINTERS)/bin/mypy

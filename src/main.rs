@@ -14,7 +14,7 @@ use clap::{Parser, Subcommand};
 use tapsight_agent::AgentError;
 use tapsight_executor::DeviceError;
 
-use commands::{Outcome, check, devices, doctor, find, merge, open, press, scroll, see, swipe, tap, test, type_text};
+use commands::*;
 use settings::Settings;
 
 /// How long a device gets, after Ctrl-C, to have its settings put back and a run's report written.
@@ -48,6 +48,10 @@ enum Command {
     Press(press::Args),
     /// Open an app or a link
     Open(open::Args),
+    /// Pursue a goal from the current screen
+    Do(pursue::Args),
+    /// Map an app, and find its crashes
+    Explore(explore::Args),
     /// Run Maestro flows by sight
     Test(Box<test::Args>),
     /// Validate flows without a device
@@ -71,6 +75,8 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
         Command::Scroll(args) => scroll::run(args, &settings),
         Command::Press(args) => press::run(args, &settings),
         Command::Open(args) => open::run(args, &settings),
+        Command::Do(args) => pursue::run(&args, &settings),
+        Command::Explore(args) => explore::run(&args, &settings),
         Command::Test(args) => test::run(&args, &settings),
         Command::Check(args) => check::run(&args),
         Command::Merge(args) => merge::run(&args),

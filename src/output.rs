@@ -69,3 +69,9 @@ pub fn show_warnings() {
         log::set_max_level(log::LevelFilter::Info);
     }
 }
+
+/// Writes a file, and makes its folder if need be.
+pub fn save(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, bytes));
+    written.map_err(|error| anyhow::anyhow!("{} cannot be written ({error}); name another file", path.display()))
+}

@@ -1,12 +1,13 @@
 //! The options that every command shares, from flags, the environment or the config file.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer};
-use tapsight_agent::Agent;
+use tapsight_agent::{Agent, Errand};
 use tapsight_executor::{Device, Server};
 use tapsight_perception::{Detector, Options, Perceiver};
 
@@ -29,7 +30,7 @@ pub struct Settings {
     /// A folder of networks to use instead of the built-in ones
     #[arg(long, global = true, value_name = "DIR")]
     pub models: Option<PathBuf>,
-    /// The vision model on the server at OLLAMA_HOST [default: llava]
+    /// The model on the server at OLLAMA_HOST [default: llava for pictures; none for goals]
     #[arg(long, global = true, value_name = "NAME")]
     pub ollama_model: Option<String>,
     /// How long the vision model may take over a frame [default: 60]
@@ -38,6 +39,9 @@ pub struct Settings {
     /// How long the device may take over one command, or to come back after a drop [default: 15]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
     pub timeout: Option<u64>,
+    /// Kinds of harm and their phrases, which replace those of the built-in policy that have the same name.
+    #[arg(skip)]
+    pub avoid: BTreeMap<String, Vec<String>>,
 }
 
 fn detector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Detector>, D::Error> {
@@ -48,7 +52,23 @@ pub fn seconds(count: u64) -> Duration {
     Duration::from_secs(count.clamp(1, MOST_SECONDS))
 }
 
+/// Where what is learned lives.
+pub fn data_folder() -> Result<PathBuf> {
+    let named = std::env::var_os("TAPSIGHT_DATA").filter(|path| !path.is_empty()).map(PathBuf::from);
+    named
+        .or_else(|| Some(dirs::data_dir()?.join("tapsight")))
+        .context("this user has no data folder; set TAPSIGHT_DATA")
+}
+
 impl Settings {
+    pub fn errand(&self) -> Result<Errand> {
+        let mut errand = Errand::default();
+        errand.policy = errand.policy.avoiding(self.avoid.clone());
+        (errand.maps, errand.language_model) = (Some(data_folder()?.join("maps")), self.ollama_model.clone());
+        errand.model_timeout = self.ollama_timeout.map_or(errand.model_timeout, seconds);
+        Ok(errand)
+    }
+
     pub fn with_defaults(self, defaults: Self) -> Self {
         Self {
             device: self.device.filter(|serial| !serial.is_empty()).or(defaults.device),
@@ -58,6 +78,7 @@ impl Settings {
             ollama_model: self.ollama_model.or(defaults.ollama_model),
             ollama_timeout: self.ollama_timeout.or(defaults.ollama_timeout),
             timeout: self.timeout.or(defaults.timeout),
+            avoid: defaults.avoid,
         }
     }
 

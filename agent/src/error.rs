@@ -14,6 +14,9 @@ pub enum AgentError {
     /// A network failed.
     #[error(transparent)]
     Model(#[from] ModelError),
+    /// The app map cannot be used.
+    #[error(transparent)]
+    Map(#[from] tapsight_planner::MapError),
     /// The target is not there, or several things could be it.
     #[error("{}", .outcome.explain(.target))]
     Unmatched {
@@ -45,6 +48,7 @@ pub enum AgentError {
 impl AgentError {
     /// Whether the tools worked and the screen did not have what was wanted.
     pub fn is_about_the_screen(&self) -> bool {
-        !matches!(self, Self::Device(_) | Self::Model(_)) || matches!(self, Self::Device(DeviceError::NoSuchApp(_)))
+        !matches!(self, Self::Device(_) | Self::Model(_) | Self::Map(_))
+            || matches!(self, Self::Device(DeviceError::NoSuchApp(_)))
     }
 }

@@ -15,14 +15,18 @@
 mod agent;
 mod error;
 mod opening;
+mod pursuing;
 mod read_back;
 mod scrolling;
+mod stepping;
 mod target;
 mod touching;
 mod typing;
 
 pub use agent::{Agent, Sight};
 pub use error::AgentError;
+pub use pursuing::{Attempt, Errand, default_policy};
+pub use stepping::Glimpse;
 pub use target::Target;
 pub use touching::{Aim, Touch};
 pub use typing::Typed;

@@ -48,7 +48,7 @@ impl Agent {
 }
 
 /// A stroke in the largest area that moves this way, or else in whatever the keyboard and a dialog leave.
-fn stroke(screen: &Screen, toward: Direction) -> Action {
+pub(crate) fn stroke(screen: &Screen, toward: Direction) -> Action {
     let moves = if matches!(toward, Direction::Up | Direction::Down) { Affordance::Scroll } else { Affordance::Swipe };
     let open = screen
         .overlay

@@ -28,6 +28,17 @@ impl Device {
         Ok(views)
     }
 
+    /// Pixels to one of Android's density-independent pixels, where the device says.
+    pub fn density(&self) -> Result<Option<f32>, DeviceError> {
+        // Physical density: 420, and then perhaps an override.
+        let answer = self.query("wm density")?.text();
+        Ok(answer
+            .split_whitespace()
+            .last()
+            .and_then(|dots| dots.parse::<u16>().ok())
+            .map(|dots| f32::from(dots) / 160.0))
+    }
+
     /// Every app's crashes and ANRs that are still in the log.
     pub fn crashes(&self) -> Result<Vec<Crash>, DeviceError> {
         let log =

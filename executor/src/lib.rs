@@ -31,6 +31,7 @@ mod wire;
 pub use device::{Device, Timeouts, interrupt};
 pub use error::DeviceError;
 pub use input::{scroll_within, swipe_within};
+pub use packages::package_of;
 pub use parse::devices::Listing;
 pub use parse::hierarchy::View;
 pub use parse::logcat::Crash;

@@ -94,6 +94,18 @@ impl Device {
     }
 }
 
+/// The package that an APK holds.
+pub fn package_of(apk: &Path) -> Result<String, DeviceError> {
+    use std::io::Read;
+    const MOST_MANIFEST_BYTES: u64 = 16 << 20;
+    let read = || {
+        let (mut archive, mut bytes) = (zip::ZipArchive::new(std::fs::File::open(apk)?)?, Vec::new());
+        archive.by_name("AndroidManifest.xml")?.take(MOST_MANIFEST_BYTES).read_to_end(&mut bytes)?;
+        crate::parse::manifest::package(&bytes).ok_or_else(|| std::io::Error::other("its manifest names no package"))
+    };
+    read().map_err(|error| unreadable(apk, &error))
+}
+
 pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> DeviceError {
     DeviceError::Unreadable(path.display().to_string(), error.to_string())
 }

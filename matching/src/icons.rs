@@ -15,6 +15,13 @@ const HARMLESS_VERBS: [&str; 12] =
     ["add", "new", "create", "search", "filter", "sort", "refresh", "edit", "close", "clear", "expand", "collapse"];
 const OPENING_VERBS: [&str; 4] = ["open", "show", "view", "toggle"];
 
+/// Whether two words are listed as one: by the icon sets, as a shape's name and another, or as the same side of a choice.
+pub fn are_synonyms(a: &str, b: &str) -> bool {
+    let is = |name: &str, word: &str| name.chars().filter(|c| *c != ' ').eq(word.chars());
+    let lists = |a, b| icon_names().iter().any(|icon| is(icon.name, a) && icon.synonyms.iter().any(|name| is(name, b)));
+    crate::opposites::are_one_choice(a, b) || lists(a, b) || lists(b, a)
+}
+
 /// How well the phrase names the shape. An accessibility label may go on to give a state, as in "Wi-Fi. Off".
 pub(crate) fn names(phrase: &str, shape: &str, screen: &Screen) -> Option<f32> {
     let phrase = words(phrase.split(". ").next().unwrap_or(phrase));

@@ -24,6 +24,9 @@ mod place;
 mod spelling;
 mod words;
 
+pub use icons::are_synonyms;
 pub use matcher::{MOST_PHRASE_CHARACTERS, Matcher};
+pub use opposites::are_opposed;
 pub use outcome::{Basis, Candidate, Match};
 pub use spelling::reads_as;
+pub use words::{same_word, words};

@@ -74,6 +74,11 @@ impl Matcher {
         Match::NotFound(self.nearest(scope(Basis::Meaning), phrase))
     }
 
+    /// How alike two texts are in meaning, from -1 to 1; 0 without the embedder. Opposites are alike, so it only ranks.
+    pub fn likeness(&mut self, a: &str, b: &str) -> f32 {
+        self.meaning.likeness(&words(a), &words(b)).unwrap_or(0.0)
+    }
+
     fn resolve(&mut self, scope: Scope, phrase: &Phrase) -> Option<Match> {
         let mut candidates = self.named(scope, phrase);
         if candidates.is_empty() {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use tapsight_models::{Embedder, cosine};
 
-use crate::opposites::are_opposed;
+use crate::opposites::have_opposed_words;
 use crate::words::{has_digit, is_filler};
 
 const SAME_MEANING: f32 = 0.66;
@@ -42,7 +42,7 @@ impl Meaning {
         };
         let (only_a, only_b) = (only(a, b), only(b, a));
         if likeness < SAME_MEANING
-            || are_opposed(a, b)
+            || have_opposed_words(a, b)
             || only_a.iter().chain(&only_b).any(|word| has_digit(word) || word.len() == 1)
         {
             return false;

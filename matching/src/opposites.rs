@@ -10,7 +10,7 @@ up/increase/raise/more/higher/louder/plus/upvote down/decrease/lower/less/fewer/
 next/forward/newer/after/tomorrow previous/back/older/before/last/yesterday
 yes/ok/accept/allow/agree/approve/confirm no/decline/deny/reject/refuse/block
 open/show/expand/maximize close/hide/collapse/minimize
-add/new/create delete/remove/erase/discard/trash edit/modify/change/rename view/see save/keep
+add/new/create/make delete/remove/erase/discard/trash edit/modify/change/rename view/see save/keep
 start/begin/play/resume stop/end/finish pause
 import/download/restore export/upload/backup
 dark/night/black light/day/white
@@ -50,8 +50,16 @@ pub(crate) fn are_opposite_words(a: &str, b: &str) -> bool {
     is_prefixed(a, b) || is_prefixed(b, a) || RIVALS.lines().any(are_rivals)
 }
 
+pub(crate) fn are_one_choice(a: &str, b: &str) -> bool {
+    RIVALS.split_whitespace().any(|choice| [a, b].iter().all(|word| choice.split('/').any(|synonym| synonym == *word)))
+}
+
 /// Whether two texts differ by a negation or by a pair of opposites.
-pub(crate) fn are_opposed(a: &[String], b: &[String]) -> bool {
+pub fn are_opposed(a: &str, b: &str) -> bool {
+    have_opposed_words(&crate::words(a), &crate::words(b))
+}
+
+pub(crate) fn have_opposed_words(a: &[String], b: &[String]) -> bool {
     let only = |these: &[String], others: &[String]| {
         these.iter().filter(|word| !others.contains(word)).cloned().collect::<Vec<_>>()
     };

@@ -14,8 +14,8 @@ pub(crate) fn plain(text: &str) -> String {
     tapsight_screen::one_line(&folded.collect::<String>())
 }
 
-/// The words of a text, without punctuation. A number keeps its sign, currency and separators.
-pub(crate) fn words(text: &str) -> Vec<String> {
+/// The words of a text, in lower case and without punctuation. A number keeps its sign, currency and separators.
+pub fn words(text: &str) -> Vec<String> {
     let characters: Vec<char> = plain(text).replace('&', " and ").replace('\'', "").chars().collect();
     let is_currency = |c: &char| "$€£¥₹₽₩¢".contains(*c);
     let kept = characters.iter().enumerate().map(|(at, &character)| {
@@ -33,6 +33,31 @@ pub(crate) fn words(text: &str) -> Vec<String> {
         if belongs { character } else { ' ' }
     });
     kept.collect::<String>().split_whitespace().map(str::to_owned).collect()
+}
+
+fn stem(word: &str) -> &str {
+    const ENDINGS: [&str; 17] = [
+        "ations", "ation", "ings", "ions", "ies", "ers", "ors", "ing", "ion", "ed", "er", "or", "ly", "es", "s", "e",
+        "y",
+    ];
+    let stem =
+        ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2 + ending.len() / 3));
+    stem.unwrap_or(word)
+}
+
+/// Whether two of [`words`] are one but for an ending, or one is the usual start of the other, as "admin" is.
+pub fn same_word(a: &str, b: &str) -> bool {
+    if a == b || a.as_bytes().first() != b.as_bytes().first() || has_digit(a) || has_digit(b) {
+        return a == b;
+    }
+    // A shorter remainder may be a word of its own, as in "bookmark".
+    let shortens = |short: &str, long: &str| {
+        short.len() >= 3 && long.starts_with(short) && long.len() - short.len() >= 6 + usize::from(short.len() == 3)
+    };
+    let (stem_a, stem_b) = (stem(a), stem(b));
+    // "News" is not "new".
+    let is_new = a == "new" || b == "new";
+    !is_new && (stem_a == stem_b || stem_a == b || a == stem_b || shortens(stem_a, b) || shortens(stem_b, a))
 }
 
 pub(crate) fn has_digit(word: &str) -> bool {

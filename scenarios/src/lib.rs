@@ -25,6 +25,7 @@ mod script;
 mod select;
 mod suite;
 mod workspace;
+mod writer;
 mod yaml;
 
 pub use language::{Flow, Loader, schema};
@@ -32,3 +33,4 @@ pub use problem::{Place, Problem};
 pub use report::{FlowResult, Report, ReportError, Status, StepResult, Verdict};
 pub use suite::{Event, RunOptions, run};
 pub use workspace::{Plan, Selection};
+pub use writer::FlowWriter;

@@ -97,6 +97,24 @@ impl Frame {
         Ok(bytes.into_inner())
     }
 
+    /// A JPEG that is shrunk until its shorter side is near `side`, with the `hidden` areas greyed out.
+    pub fn thumbnail(&self, side: u32, hidden: &[Rect]) -> Result<Vec<u8>, FrameError> {
+        let (pixels, shrink) = (self.pixels(), (self.width().min(self.height()) / side.max(1)).max(1));
+        let small = RgbImage::from_fn(self.width() / shrink, self.height() / shrink, |x, y| {
+            let (x, y, far) = (x * shrink, y * shrink, shrink.div_ceil(2).min(shrink - 1));
+            if hidden.iter().any(|area| area.contains(crate::Point::new(x as i32, y as i32))) {
+                return image::Rgb([90; 3]);
+            }
+            let corners = [(x, y), (x + far, y), (x, y + far), (x + far, y + far)].map(|at| pixels[at].0);
+            image::Rgb(std::array::from_fn(|channel| {
+                (corners.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() / 4) as u8
+            }))
+        });
+        let mut bytes = Vec::new();
+        small.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut bytes, 72))?;
+        Ok(bytes)
+    }
+
     /// Writes the frame in the format that the file's ending names, or as PNG.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FrameError> {
         let mut bytes = Cursor::new(Vec::new());

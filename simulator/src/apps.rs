@@ -10,14 +10,17 @@ use anyhow::{Result, ensure};
 pub const DEMO_APP: &str = "dev.tapsight.demo";
 /// The package under which Actual Budget's web build is installed.
 pub const BUDGET_APP: &str = "org.actualbudget.app";
+/// The package under which MiniWoB++'s tasks are installed. [`Simulator::start_task`](crate::Simulator::start_task) opens one.
+pub const TASKS_APP: &str = "org.farama.miniwob";
 pub(crate) const LAUNCHER: &str = "com.android.launcher3";
 pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
 
-const FOLDERS: [(&str, &str); 4] = [
+const FOLDERS: [(&str, &str); 5] = [
     (LAUNCHER, "apps/launcher"),
     (SYSTEM_UI, "apps/system"),
     (DEMO_APP, "apps/demo"),
     (BUDGET_APP, "node_modules/@actual-app/web/build"),
+    (TASKS_APP, "downloads/miniwob/html"),
 ];
 const ICONS: &str = "node_modules/@material-design-icons/svg/filled";
 
@@ -28,6 +31,15 @@ pub(crate) struct App {
 
 fn folder(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// The names of MiniWoB++'s tasks.
+pub fn task_names() -> Result<Vec<String>> {
+    let files = std::fs::read_dir(folder("downloads/miniwob/html/miniwob"))?.flatten();
+    let mut names: Vec<_> =
+        files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".html")?.to_owned())).collect();
+    names.sort();
+    Ok(names)
 }
 
 pub(crate) fn serve() -> Result<Vec<App>> {
@@ -69,7 +81,8 @@ fn respond(root: &Path, mut link: &TcpStream) -> std::io::Result<()> {
     };
     // These let a page use SharedArrayBuffer.
     let isolation = "Cross-Origin-Opener-Policy: same-origin\r\nCross-Origin-Embedder-Policy: require-corp";
-    let body = std::fs::read(file)?;
+    // An app that has no front page opens on a blank one.
+    let body = std::fs::read(file).unwrap_or_else(|_| b"<title>App</title>".into());
     let head = format!(
         "HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\nConnection: close\r\n{isolation}\r\n\r\n",
         body.len()

@@ -50,6 +50,15 @@ impl Simulator {
         self.order(&Order::Reset(package.to_owned())).map(drop)
     }
 
+    /// Starts an episode of a MiniWoB++ task, and gives its sentence. From then on `globalThis.reward` is the first
+    /// reward that the task gave.
+    pub fn start_task(&self, name: &str, seed: u32) -> Result<String> {
+        self.reset(crate::TASKS_APP)?;
+        self.order(&Order::Visit(format!("miniwob/{name}.html")))?;
+        let sentence = self.evaluate(&format!("{}\nstartTask({seed})", include_str!("../apps/task.js")))?;
+        Ok(sentence.as_str().context("the task has no sentence")?.to_owned())
+    }
+
     /// The package that is in front.
     pub fn foreground(&self) -> Result<String> {
         Ok(serde_json::from_value(self.order(&Order::Foreground)?)?)

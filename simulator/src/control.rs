@@ -20,6 +20,8 @@ pub(crate) enum Order {
     Evaluate(String),
     /// Wipes an app's data and starts it.
     Reset(String),
+    /// Loads this path in the app that is in front.
+    Visit(String),
     Foreground,
     History,
     /// Shows the same phone to adb under one more serial.
@@ -48,6 +50,11 @@ fn obey(shared: &Arc<Shared>, server: &AdbServer, order: Order) -> Result<Value>
             let mut phone = shared.phone();
             phone.clear(&package)?;
             phone.launch(&package)?;
+        }
+        Order::Visit(path) => {
+            let mut phone = shared.phone();
+            let (page, origin) = (phone.page()?, phone.app(phone.foreground).map(|app| app.origin.clone()));
+            phone.display.browser.navigate(&page, &format!("{}/{path}", origin.unwrap_or_default()))?;
         }
         Order::Foreground => {
             let mut phone = shared.phone();

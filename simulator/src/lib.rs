@@ -16,7 +16,7 @@ mod phone;
 mod run;
 mod shim;
 
-pub use apps::{BUDGET_APP, DEMO_APP};
+pub use apps::{BUDGET_APP, DEMO_APP, TASKS_APP, task_names};
 pub use client::Simulator;
 pub use faults::Faults;
 pub use run::{Leads, Running};

@@ -3,10 +3,12 @@
 pub mod check;
 pub mod devices;
 pub mod doctor;
+pub mod explore;
 pub mod find;
 pub mod merge;
 pub mod open;
 pub mod press;
+pub mod pursue;
 pub mod scroll;
 pub mod see;
 pub mod swipe;
@@ -47,6 +49,13 @@ fn open_screenshot(path: &Path) -> Result<Frame> {
 
 fn open_template(path: &Path) -> Result<Target> {
     Ok(Target::Picture(Template::new(&open_image(path)?).with_context(|| path.display().to_string())?))
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=')
+        .filter(|(name, _)| !name.is_empty())
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("write it as NAME=VALUE")
 }
 
 fn phrase(text: &str) -> Result<String, String> {

@@ -6,8 +6,8 @@ use tapsight_agent::Agent;
 use tapsight_executor::Server;
 use tapsight_scenarios::{Loader, Plan, RunOptions, Selection, Verdict};
 
-use super::Outcome;
 use super::merge::Reports;
+use super::{Outcome, variable};
 use crate::output;
 use crate::progress::Progress;
 use crate::settings::{Settings, seconds};
@@ -63,13 +63,6 @@ pub struct Args {
     /// Run only this stable share of the flows, as in 3/16
     #[arg(long, value_name = "I/N", value_parser = share)]
     shard: Option<(u64, u64)>,
-}
-
-fn variable(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .filter(|(name, _)| !name.is_empty())
-        .map(|(name, value)| (name.to_owned(), value.to_owned()))
-        .ok_or("write it as NAME=VALUE")
 }
 
 fn share(text: &str) -> Result<(u64, u64), &'static str> {
@@ -165,7 +158,7 @@ fn prepare_devices(args: &Args, settings: &Settings) -> Result<Vec<Agent>> {
     names.into_iter().map(prepare).collect()
 }
 
-fn apks(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn apks(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let is_apk =
         |path: &PathBuf| path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("apk"));
     let mut apks = Vec::new();
@@ -192,6 +185,7 @@ fn run_once(args: &Args, settings: &Settings, plan: &Plan, agents: &mut [Agent])
     options.flow_timeout = args.flow_timeout.map_or(options.flow_timeout, seconds);
     options.vision_model = settings.ollama_model.clone().unwrap_or(options.vision_model);
     options.vision_timeout = settings.ollama_timeout.map_or(options.vision_timeout, seconds);
+    options.errand = settings.errand()?;
     (options.retries, options.pixels_only, options.on_every_device) =
         (args.retries, args.pixels_only, args.shard_all.is_some());
 

@@ -70,6 +70,7 @@ pub fn command() -> Command {
         .env("TAPSIGHT_CONFIG", "/dev/null")
         .env("ADB_SERVER_SOCKET", "none")
         .env("OLLAMA_HOST", "no host")
+        .env("TAPSIGHT_DATA", scratch("data"))
         .env_remove("ANDROID_SERIAL");
     command
 }
@@ -84,11 +85,15 @@ pub fn tapsight(arguments: &[&str]) -> Ran {
     finish(command().args(arguments))
 }
 
-pub struct Phone(pub Simulator);
+/// A phone, and the folder for what is learned on it.
+pub struct Phone(pub Simulator, pub tempfile::TempDir);
 
 impl Phone {
     pub fn new() -> Self {
-        Self(Simulator::start(&Path::new(PROGRAM).with_file_name("tapsight-simulator")).unwrap())
+        Self(
+            Simulator::start(&Path::new(PROGRAM).with_file_name("tapsight-simulator")).unwrap(),
+            tempfile::tempdir().unwrap(),
+        )
     }
 
     /// With the demo app at this page.
@@ -112,7 +117,7 @@ impl Phone {
 
     pub fn command(&self) -> Command {
         let mut command = command();
-        command.env_remove("ADB_SERVER_SOCKET").envs(self.0.leads.environment());
+        command.env_remove("ADB_SERVER_SOCKET").env("TAPSIGHT_DATA", self.1.path()).envs(self.0.leads.environment());
         command
     }
 

@@ -4,4 +4,5 @@ pub(crate) mod devices;
 pub(crate) mod dumpsys;
 pub(crate) mod hierarchy;
 pub(crate) mod logcat;
+pub(crate) mod manifest;
 pub(crate) mod screencap;

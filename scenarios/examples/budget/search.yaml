@@ -8,4 +8,4 @@ name: Search the transactions
 - inputText: Dominion
 - hideKeyboard
 - assertVisible: Dominion Power
-- assertNotVisible: Kroger
+- assertNotVisible: Kroger|Publix|Home Depot|Movies|Online store|Deposit

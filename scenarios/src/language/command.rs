@@ -33,8 +33,17 @@ pub(crate) enum Command {
     App(Option<Text>, App),
     System(System),
     Control(Box<Control>),
+    Goal(Goal),
     /// For another platform: Maestro does nothing for it on Android either.
     NotForAndroid,
+}
+
+#[derive(Debug)]
+pub(crate) struct Goal {
+    pub sentence: Text,
+    pub values: Variables,
+    pub allowed: Vec<Text>,
+    pub most_steps: Option<Late<usize>>,
 }
 
 #[derive(Debug)]

@@ -72,6 +72,16 @@ pub(super) fn variables(node: Option<&Node>) -> Result<Variables, Problem> {
     entries.iter().map(|entry| Ok((entry.key.clone(), value(&entry.value)?))).collect()
 }
 
+fn goal(fields: &Fields) -> Result<super::command::Goal, Problem> {
+    let sentence: Text = fields.value("text")?;
+    if let Late::Known(sentence) = &sentence {
+        sentence.parse::<tapsight_planner::Goal>().map_err(|error| fields.map.place.error(error.to_string()))?;
+    }
+    let allowed = fields.map.get("allow").map_or(Ok(Vec::new()), |_| fields.list("allow"))?;
+    let (values, most_steps) = (variables(fields.map.get("with"))?, fields.maybe("maxSteps")?);
+    Ok(super::command::Goal { sentence, values, allowed, most_steps })
+}
+
 /// A node on one line, without the fields that hold further steps or that may hold secrets.
 fn summary(node: &Node) -> String {
     match &node.value {
@@ -79,7 +89,8 @@ fn summary(node: &Node) -> String {
         Value::Text(text) => text.clone(),
         Value::List(items) => format!("[{}]", items.iter().map(summary).collect::<Vec<_>>().join(", ")),
         Value::Map(entries) => {
-            let shown = entries.iter().filter(|entry| !["commands", "env", "arguments"].contains(&entry.key.as_str()));
+            let shown =
+                entries.iter().filter(|entry| !["commands", "env", "arguments", "with"].contains(&entry.key.as_str()));
             let pairs: Vec<_> = shown.map(|entry| format!("{}: {}", entry.key, summary(&entry.value))).collect();
             if pairs.is_empty() { String::new() } else { format!("{{{}}}", pairs.join(", ")) }
         }
@@ -139,6 +150,9 @@ impl Loader {
     }
 
     fn command(&mut self, fields: &Fields) -> Result<Command, Problem> {
+        if fields.name == "goal" {
+            return goal(fields).map(Command::Goal);
+        }
         let simple = gesture(fields)?.map(|gesture| Command::Gesture(Box::new(gesture)));
         let simple = simple
             .or(keyboard(fields)?.map(Command::Keyboard))

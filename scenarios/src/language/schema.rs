@@ -12,10 +12,12 @@ fn field(name: &str) -> Value {
         "containsDescendants" => json!({"type": "array", "items": to("selector")}),
         "when" | "while" => to("condition"),
         "commands" | "onFlowStart" | "onFlowComplete" => to("commands"),
-        "env" | "permissions" | "arguments" | "properties" => {
+        "env" | "with" | "permissions" | "arguments" | "properties" => {
             json!({"type": ["object", "null"], "additionalProperties": {"anyOf": [to("value"), {"type": "null"}]}})
         }
-        "points" | "files" | "tags" => json!({"anyOf": [{"type": "array", "items": to("value")}, to("value")]}),
+        "points" | "files" | "tags" | "allow" => {
+            json!({"anyOf": [{"type": "array", "items": to("value")}, to("value")]})
+        }
         _ => to("value"),
     }
 }

@@ -71,6 +71,7 @@ pub(super) const COMMANDS: &[Syntax] = &[
     needs("setPermissions", "", "appId permissions"),
     needs("openLink", "link", "link browser autoVerify"),
     needs("openBrowser", "link", "link"),
+    needs("goal", "text", "text with allow maxSteps"),
     needs("runFlow", "file", "file commands env when"),
     needs("repeat", "", "times while commands"),
     needs("retry", "", "maxRetries file commands env"),

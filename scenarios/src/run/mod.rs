@@ -4,9 +4,9 @@ mod checks;
 mod control;
 mod finding;
 mod gestures;
+mod goals;
 mod keyboard;
 mod recorder;
-mod secrets;
 mod system;
 
 use std::collections::HashSet;
@@ -201,6 +201,7 @@ impl Run<'_> {
                 self.recorder.note("this does nothing on Android");
                 return Ok(Status::Skipped);
             }
+            Command::Goal(goal) => self.goal(goal)?,
             Command::Gesture(gesture) => self.gesture(gesture)?,
             Command::Keyboard(keyboard) => self.keyboard(keyboard)?,
             Command::App(id, app) => self.app(id.as_ref(), app)?,

@@ -2,13 +2,11 @@
 
 use std::time::Instant;
 
-use image::codecs::jpeg::JpegEncoder;
-use image::{Rgb, RgbImage};
 use tapsight_agent::Sight;
-use tapsight_screen::{Point, Rect};
+use tapsight_planner::Secrets;
+use tapsight_screen::Rect;
 use twox_hash::XxHash3_64;
 
-use super::secrets::Secrets;
 use super::{Setting, Stop};
 use crate::language::command::{Command, Keyboard, Step};
 use crate::report::{FlowResult, PICTURES, Status, StepResult, Verdict};
@@ -148,30 +146,10 @@ impl<'a> Recorder<'a> {
 
     /// Saves a small copy with any secret blanked out, under a name that is its own hash.
     fn save(&self, sight: &Sight) -> Result<String, Box<dyn std::error::Error>> {
-        let (pixels, shrink) =
-            (sight.frame.pixels(), (sight.frame.width().min(sight.frame.height()) / PICTURE_SIDE).max(1));
-        let hidden: Vec<Rect> = sight
-            .screen
-            .elements
-            .iter()
-            .filter(|element| self.secrets.shows_in(&element.text()))
-            .map(|element| element.bounds.grown(4, 4))
-            .collect();
-        let small = RgbImage::from_fn(pixels.width() / shrink, pixels.height() / shrink, |x, y| {
-            let (x, y, far) = (x * shrink, y * shrink, shrink.div_ceil(2).min(shrink - 1));
-            if hidden.iter().any(|area| area.contains(Point::new(x as i32, y as i32))) {
-                return Rgb([90; 3]);
-            }
-            let corners = [(x, y), (x + far, y), (x, y + far), (x + far, y + far)].map(|at| pixels[at].0);
-            Rgb(std::array::from_fn(|channel| {
-                (corners.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() / 4) as u8
-            }))
-        });
-        let name = format!("{:016x}.jpg", XxHash3_64::oneshot(&small));
+        let bytes = sight.frame.thumbnail(PICTURE_SIDE, &self.secrets.areas_on(&sight.screen))?;
+        let name = format!("{:016x}.jpg", XxHash3_64::oneshot(&bytes));
         let path = self.setting.options.folder.join(PICTURES).join(&name);
         if !path.exists() {
-            let mut bytes = Vec::new();
-            small.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 72))?;
             std::fs::write(path, bytes)?;
         }
         Ok(name)

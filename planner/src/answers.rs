@@ -1,0 +1,44 @@
+//! The English of dialogs: which labels say yes, and which say no.
+
+use tapsight_matching::words;
+use tapsight_screen::Role;
+
+use crate::Control;
+
+const YES: &str = "ok,okay,yes,confirm,continue,proceed,accept,agree,i agree,sure,go ahead,done,apply,save,submit,set,check,finish,\
+    i understand,do it";
+const NO: &str = "cancel,close,no,dismiss,not now,no thanks,later,maybe later,skip,got it,clear,never,keep";
+const UP: &str = "back,chevron left";
+
+fn says(list: &str, control: &Control) -> bool {
+    let label = words(&control.label).join(" ");
+    !control.role.is_toggle() && list.split(',').any(|phrase| phrase == label)
+}
+
+impl Control {
+    /// It agrees to whatever its dialog or form says.
+    pub(crate) fn affirms(&self) -> bool {
+        says(YES, self) || words(&self.label).first().is_some_and(|first| first == "yes" || first == "confirm")
+    }
+
+    pub(crate) fn declines(&self) -> bool {
+        says(NO, self)
+    }
+
+    /// The app's own way back.
+    pub(crate) fn leads_up(&self) -> bool {
+        says(UP, self) && self.percent[1] < 15 && self.percent[0] < 25
+    }
+}
+
+/// The button that grants the permission which Android asks about.
+pub(crate) fn granting(controls: &[Control]) -> Option<&Control> {
+    ["while using the app", "allow only while using the app", "allow", "only this time", "allow all", "ok", "continue"]
+        .iter()
+        .find_map(|label| controls.iter().rev().find(|control| says(label, control)))
+}
+
+/// The button that confirms an open dialog.
+pub(crate) fn confirming(controls: &[Control]) -> Option<&Control> {
+    controls.iter().rev().find(|control| control.affirms() && (control.role != Role::Icon || control.percent[1] > 15))
+}

@@ -1,0 +1,136 @@
+//! An element as the map remembers it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use tapsight_matching::words;
+use tapsight_screen::{Affordance, Element, Point, Rect, Role, Screen, State};
+
+/// Text that is longer than this is content, and its start is enough to know it by.
+const LONGEST_LABEL: usize = 80;
+
+/// Something on a screen that may be touched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Control {
+    /// Its text, its icon's name or its caption; empty if it has none.
+    pub label: String,
+    /// Its other lines, and the text that stands level with it.
+    pub detail: String,
+    /// What it looks like.
+    pub role: Role,
+    /// Its label is the name of its icon.
+    pub is_icon: bool,
+    /// How many controls before it have the same label. Fields count as having none.
+    pub twin: usize,
+    /// Its box.
+    #[serde(rename = "box")]
+    pub bounds: Rect,
+    /// Where a tap goes.
+    pub point: Point,
+    /// The same, in hundredths of the screen's width and height.
+    pub percent: [i32; 2],
+    /// The states that showed.
+    pub state: Vec<State>,
+}
+
+fn cut(text: &str) -> String {
+    text.chars().take(LONGEST_LABEL).collect()
+}
+
+impl Control {
+    /// Every element of the screen but its scrolling regions. Plain text is among them, since it may be a control
+    /// that was not seen as one.
+    pub fn all_of(screen: &Screen) -> Vec<Self> {
+        let mut controls: Vec<Self> = Vec::new();
+        for element in screen.elements.iter().filter(|element| element.role != Role::Region) {
+            let mut control = Self::of(element, screen);
+            let name = control.name();
+            control.twin = controls.iter().filter(|earlier| earlier.name() == name).count();
+            controls.push(control);
+        }
+        controls
+    }
+
+    pub(crate) fn of(element: &Element, screen: &Screen) -> Self {
+        let is_own = |bounds: Rect| element.lines.iter().any(|line| line.bounds == bounds);
+        let rest = element.lines.iter().filter(|line| !element.label.contains(&line.text));
+        // The words of a toolbar or of a row of buttons say nothing about each other.
+        let is_in_a_row = matches!(element.role, Role::Icon | Role::Button) || element.role.is_toggle();
+        let in_rows =
+            screen.elements.iter().filter(|other| is_in_a_row && matches!(other.role, Role::Row | Role::Text));
+        let beside = in_rows.flat_map(|other| &other.lines);
+        let beside = beside.filter(|line| line.bounds.is_level_with(element.bounds) && !is_own(line.bounds));
+        let share = |part: i32, whole: u32| (part * 200 / whole.max(1) as i32 + 1) / 2;
+        let can_be_tapped = element.affords(Affordance::Tap) || element.is(State::Disabled);
+        Self {
+            label: cut(&element.label),
+            detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
+            role: if can_be_tapped || element.role == Role::Icon { element.role } else { Role::Text },
+            is_icon: element.lines.is_empty() && element.icon.as_ref() == Some(&element.label),
+            twin: 0,
+            bounds: element.bounds,
+            point: element.point,
+            percent: [share(element.point.x, screen.width), share(element.point.y, screen.height)],
+            state: element.state.clone(),
+        }
+    }
+
+    fn name(&self) -> String {
+        match words(&self.label).join(" ") {
+            // A field's label changes as it is filled.
+            _ if self.role == Role::Field => "#field".into(),
+            name if name.is_empty() => format!("#{},{}", self.percent[0] / 8, self.percent[1] / 5),
+            name if self.role.is_toggle() => format!("#toggle {name}"),
+            name => name,
+        }
+    }
+
+    /// What it is known by on its screen, wherever it has scrolled to.
+    pub fn key(&self) -> String {
+        match self.twin {
+            0 => self.name(),
+            twin => format!("{}#{twin}", self.name()),
+        }
+    }
+
+    /// The same control on a later look at its screen, unless another has taken its place.
+    pub fn find_again(&self, screen: &Screen) -> Option<Self> {
+        let name = self.name();
+        let mut alike = Self::all_of(screen);
+        alike.retain(|other| other.name() == name);
+        let has_twins = alike.len() > 1 && self.role != Role::Field;
+        alike.retain(|other| if has_twins { other.detail == self.detail } else { other.twin == self.twin });
+        alike.into_iter().min_by_key(|other| other.twin.abs_diff(self.twin))
+    }
+
+    /// A bare element in its place.
+    pub fn element(&self) -> Element {
+        let mut element = Element::new(self.role, self.bounds);
+        (element.label, element.point, element.state) = (self.label.clone(), self.point, self.state.clone());
+        element
+    }
+
+    pub(crate) fn is(&self, state: State) -> bool {
+        self.state.contains(&state)
+    }
+
+    /// The toggle that it is, or that stands in its row.
+    pub(crate) fn toggle<'a>(&'a self, controls: &'a [Self]) -> Option<&'a Self> {
+        let is_in_its_row = |other: &&Self| {
+            other.role.is_toggle()
+                && matches!(self.role, Role::Row | Role::Text)
+                && (self.bounds.contains(other.point) || other.label == self.label)
+        };
+        Some(self).filter(|_| self.role.is_toggle()).or_else(|| controls.iter().find(is_in_its_row))
+    }
+}
+
+impl fmt::Display for Control {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.label.as_str() {
+            "" => write!(to, "the {} at {},{}", self.role, self.point.x, self.point.y),
+            label => write!(to, "the {} {label:?}", self.role),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A screen's fields, their names, and the button that sends them.
+
+use tapsight_screen::{Rect, Role, Screen, State};
+
+use crate::layout::heading;
+use crate::{Control, Step};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Field {
+    pub control: Control,
+    /// The text that stands by it, else its hint.
+    pub name: String,
+    /// What it shows: a hint, or a value.
+    pub shown: String,
+}
+
+impl Field {
+    pub(crate) fn all_of(screen: &Screen, controls: &[Control]) -> Vec<Self> {
+        let boxes: Vec<_> = controls.iter().filter(|control| control.role == Role::Field).collect();
+        let elements =
+            || screen.elements.iter().filter(|element| matches!(element.role, Role::Text | Role::Row | Role::Link));
+        let captions: Vec<_> = elements().flat_map(|element| &element.lines).collect();
+        let nearest = |field: Rect, side: usize| {
+            let gap = |text: Rect| match side {
+                0 => (text.is_level_with(field) && text.left < field.left).then(|| text.gap_across(field)),
+                1 => (text.gap_across(field) < 0 && text.centre().y < field.top).then(|| text.gap_down(field)),
+                _ => (text.gap_across(field) < 0 && text.centre().y > field.bottom).then(|| text.gap_down(field)),
+            };
+            let reach = if side == 0 { screen.width as i32 / 2 } else { field.height() };
+            let near = captions.iter().filter_map(|line| Some((gap(line.bounds).filter(|gap| *gap < reach)?, *line)));
+            near.min_by_key(|(gap, _)| *gap)
+        };
+        // A form keeps its captions on one side. Judged alone, a field would take the caption under its neighbour.
+        let spread = |side| {
+            let gaps: Vec<_> =
+                boxes.iter().filter_map(|field| nearest(field.bounds, side)).map(|(gap, _)| gap).collect();
+            (std::cmp::Reverse(gaps.len()), side > 0, if side == 2 { 2 } else { 1 } * gaps.iter().sum::<i32>())
+        };
+        let side = (0..3).min_by_key(|&side| spread(side)).unwrap_or(0);
+        let is_regular = spread(side).0.0 == boxes.len();
+        let field = |control: &&Control| {
+            let element = screen.elements.iter().find(|element| element.bounds == control.bounds);
+            let lines = element.map_or(&[][..], |element| &element.lines);
+            let beside = nearest(control.bounds, side).filter(|_| is_regular).map(|(_, line)| line.text.clone());
+            let caption = beside.or_else(|| element?.caption.clone());
+            // A label that has floated up is the first of two lines.
+            let floated = lines.first().filter(|_| lines.len() > 1).map(|line| line.text.clone());
+            let lone = heading(screen)
+                .filter(|_| screen.overlay.is_some() && boxes.len() == 1)
+                .map(|title| title.label.clone());
+            let name = floated.or(caption).or(lone).unwrap_or_else(|| control.label.clone());
+            let shown = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+            Self { control: Control { label: name.clone(), ..(*control).clone() }, name, shown }
+        };
+        boxes.iter().map(field).collect()
+    }
+
+    /// The step that leaves this text in it, and no other.
+    pub(crate) fn fill(&self, text: &str) -> Step {
+        // It may hold more than it shows.
+        let erase = if self.shown.is_empty() { 0 } else { self.shown.chars().count() * 2 + 4 };
+        Step::Type { field: Some(self.control.clone()), text: text.to_owned(), erase }
+    }
+}
+
+/// The control that sends a form: one that agrees, else the first button past the last field.
+pub(crate) fn sender<'a>(controls: &'a [Control], fields: &[Field]) -> Option<&'a Control> {
+    let last = fields.last().map(|field| field.control.bounds);
+    let is_past =
+        |control: &Control| last.is_none_or(|last| control.point.y > last.top && !last.contains(control.point));
+    let usable = || controls.iter().filter(|control| !control.declines() && !control.is(State::Disabled));
+    let is_caption = |control: &Control| fields.iter().any(|field| field.name == control.label);
+    usable()
+        .find(|control| control.affirms() && is_past(control))
+        .or_else(|| usable().find(|control| control.role == Role::Button && is_past(control) && !is_caption(control)))
+        .or_else(|| usable().find(|control| control.affirms()))
+}

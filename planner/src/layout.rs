@@ -1,0 +1,115 @@
+//! What a screen is known by, while its content changes.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+use tapsight_matching::words;
+use tapsight_screen::{Element, Role, Screen, State};
+use twox_hash::XxHash3_64;
+
+/// A feed never stops bringing new labels.
+const MOST_LABELS: usize = 300;
+
+/// The title of the screen, or of its dialog.
+pub(crate) fn heading(screen: &Screen) -> Option<&Element> {
+    let height = |element: &Element| element.lines.iter().map(|line| line.bounds.height()).max().unwrap_or(0);
+    let mut texts = screen.elements.iter().filter(|element| element.label.chars().any(char::is_alphabetic));
+    if screen.overlay.is_some() {
+        return texts.find(|element| !element.lines.is_empty()).filter(|first| first.role == Role::Text);
+    }
+    let band = screen.width.max(screen.height) as i32 / 8;
+    let high: Vec<_> =
+        texts.filter(|element| height(element) > 0 && element.lines[0].bounds.centre().y < band).collect();
+    let tallest = |fits: &dyn Fn(Role) -> bool| {
+        high.iter().copied().filter(|element| fits(element.role)).rev().max_by_key(|element| height(element))
+    };
+    tallest(&|role| role == Role::Text).or_else(|| tallest(&|role| !matches!(role, Role::Field | Role::Tab)))
+}
+
+/// A text with its numbers taken out.
+pub(crate) fn pattern(text: &str) -> String {
+    let lettered = words(text).into_iter().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));
+    lettered.take(6).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn hash(text: &str) -> u32 {
+    XxHash3_64::oneshot(text.as_bytes()) as u32
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Layout {
+    pub title: String,
+    pub is_overlay: bool,
+    title_pattern: u32,
+    /// The patterns of all the labels that it has shown.
+    labels: BTreeSet<u32>,
+    /// Which kinds of control stand in which columns and bands, and what its buttons and tabs say.
+    skeleton: BTreeSet<u32>,
+}
+
+/// How a screen was recognised.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Likeness {
+    /// The same frame around other content.
+    Structure(f32),
+    Labels(f32),
+}
+
+impl Layout {
+    pub(crate) fn of(screen: &Screen) -> Self {
+        let title = heading(screen).map(|element| element.label.clone()).unwrap_or_default();
+        let shown = || screen.elements.iter().filter(|element| element.role != Role::Region);
+        let named = shown().filter(|element| element.role != Role::Field).map(|element| pattern(&element.label));
+        let bone = |element: &Element| {
+            let column = element.bounds.left * 6 / screen.width.max(1) as i32;
+            let band = (element.point.y * 7 / screen.height.max(1) as i32 + 4) / 5;
+            let is_frame = matches!(element.role, Role::Tab | Role::Button | Role::Icon);
+            let label = if is_frame { pattern(&element.label) } else { String::new() };
+            hash(&format!("{} {column} {band} {label} {}", element.role, element.is(State::Selected)))
+        };
+        Self {
+            title_pattern: hash(&pattern(&title)),
+            title: title.chars().take(60).collect(),
+            is_overlay: screen.overlay.is_some(),
+            labels: named.filter(|label| !label.is_empty()).map(|label| hash(&label)).collect(),
+            skeleton: shown().map(bone).collect(),
+        }
+    }
+
+    /// Whether a screen that has just been seen is this one.
+    pub(crate) fn likeness(&self, seen: &Self) -> Option<Likeness> {
+        let has_same_title = self.title_pattern == seen.title_pattern;
+        let shared = seen.labels.intersection(&self.labels).count() as f32;
+        let share = if seen.labels.is_empty() { 0.0 } else { shared / seen.labels.len() as f32 };
+        let fullness = shared / self.labels.len().max(1) as f32;
+        let is_named = has_same_title && !seen.title.is_empty();
+        // A title scrolls away, or names whichever item is shown. An overlay that goes unseen still has its labels.
+        let is_evident = share >= 0.85 && seen.labels.len() >= 5 && (fullness >= 0.75 || seen.title.is_empty());
+        if self.is_overlay != seen.is_overlay {
+            return (share == 1.0 && fullness == 1.0).then_some(Likeness::Labels(share));
+        }
+        if is_evident || (has_same_title && share >= 0.7 && (is_named || fullness >= 0.5)) {
+            return Some(Likeness::Labels(share + fullness / 4.0 + f32::from(has_same_title)));
+        }
+        if !is_named && !(seen.labels.is_empty() && self.labels.is_empty()) {
+            return None;
+        }
+        let bones = self.skeleton.intersection(&seen.skeleton).count() as f32;
+        let alike = bones / self.skeleton.union(&seen.skeleton).count() as f32;
+        (alike >= 0.75 || self.skeleton == seen.skeleton).then_some(Likeness::Structure(alike))
+    }
+
+    /// Takes in another view of itself, and says whether that had anything new.
+    pub(crate) fn absorb(&mut self, view: &Self) -> bool {
+        let known = self.labels.len();
+        self.labels.extend(view.labels.iter().take(MOST_LABELS.saturating_sub(known)));
+        self.labels.len() > known
+    }
+}
+
+/// Differs between any two screens that show different texts or states.
+pub(crate) fn fingerprint(screen: &Screen) -> u32 {
+    let shown =
+        screen.elements.iter().map(|element| format!("{} {} {:?}|", element.label, element.text(), element.state));
+    hash(&shown.collect::<String>())
+}

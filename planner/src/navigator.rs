@@ -1,0 +1,233 @@
+//! Where in the map the device is, and how to get to any other screen.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use tapsight_screen::{Affordance, Direction, Role, Screen};
+
+use crate::layout::fingerprint;
+use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step};
+
+/// A control that is this many strokes away is taken to be gone.
+const MOST_STROKES: usize = 12;
+
+/// What is on the screen now.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct View {
+    pub screen: Screen,
+    pub controls: Vec<Control>,
+    pub page: PageId,
+    pub fingerprint: u32,
+}
+
+impl View {
+    pub(crate) fn control(&self, key: &str) -> Option<&Control> {
+        self.controls.iter().find(|control| control.key() == key)
+    }
+
+    /// Whether there may be more below.
+    pub(crate) fn may_scroll(&self) -> bool {
+        let area = self.screen.overlay.unwrap_or(self.screen.bounds());
+        let is_tall = area.height() * 2 > self.screen.height as i32;
+        let is_low =
+            |control: &&Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 4 / 5;
+        self.screen.elements.iter().any(|element| element.affords(Affordance::Scroll))
+            || (is_tall && self.controls.iter().any(|control| is_low(&control)))
+    }
+}
+
+/// The way to a screen.
+#[derive(Clone, Debug)]
+pub(crate) struct Way {
+    pub length: usize,
+    /// `None` for the screen that the way starts from.
+    pub first: Option<Move>,
+    /// The screen before it, and the move made there.
+    pub last: Option<(PageId, Move)>,
+}
+
+pub(crate) struct Navigator {
+    pub map: AppMap,
+    pub view: View,
+    /// The screens that Back is expected to lead through, the current one last.
+    pub trail: Vec<PageId>,
+    /// Moves that no way may use.
+    pub barred: HashSet<(PageId, Move)>,
+    /// The sides toward which this view has been found not to scroll.
+    ends: HashSet<Direction>,
+    /// What has been done to bring a control into view, since this screen was entered.
+    sought: HashMap<(String, Move), usize>,
+    has_asked_keyboard_to_go: bool,
+}
+
+pub(crate) fn move_of(step: &Step) -> Option<Move> {
+    Some(match step {
+        Step::Tap(control) => Move::Tap(control.key()),
+        Step::Hold(control) => Move::Hold(control.key()),
+        Step::Type { field, .. } => Move::Fill(field.as_ref().map(Control::key).unwrap_or_default()),
+        Step::HideKeyboard => Move::Fill(String::new()),
+        Step::Scroll(toward) => Move::Scroll(*toward),
+        Step::Swipe(finger) => Move::Swipe(*finger),
+        Step::Back => Move::Back,
+        _ => return None,
+    })
+}
+
+impl Navigator {
+    pub(crate) fn new(map: AppMap) -> Self {
+        let (view, trail, barred, ends, sought) = Default::default();
+        Self { map, view, trail, barred, ends, sought, has_asked_keyboard_to_go: false }
+    }
+
+    /// Takes in the screen that a step led to, and gives the view from before it.
+    pub(crate) fn observe(&mut self, screen: Screen, step: Option<&Step>, effect: Effect) -> Result<View, MapError> {
+        let (from, controls, fingerprint) =
+            (self.trail.last().copied(), Control::all_of(&screen), fingerprint(&screen));
+        let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
+        let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
+        let page =
+            if is_same { self.view.page } else { self.map.locate(&screen, &controls, from.zip(made.as_ref()))? };
+        if !is_same {
+            self.ends.clear();
+        }
+        if from != Some(page) {
+            self.sought.clear();
+        }
+        match (from, &made) {
+            (_, Some(Move::Scroll(toward))) if is_same => _ = self.ends.insert(*toward),
+            (Some(from), Some(Move::Back)) if is_same => _ = self.barred.insert((from, Move::Back)),
+            // Where Back leads depends on the way in, except from the screen that an app opens on.
+            (Some(from), Some(Move::Back)) if self.trail.len() == 1 => {
+                self.map.connect(from, &Move::Back, Some(page))?
+            }
+            (Some(from), Some(made @ (Move::Tap(_) | Move::Hold(_) | Move::Swipe(_)))) => {
+                self.map.connect(from, made, Some(page))?
+            }
+            _ => {}
+        }
+        self.has_asked_keyboard_to_go = step == Some(&Step::HideKeyboard) || (self.has_asked_keyboard_to_go && is_same);
+        match self.trail.iter().position(|&passed| passed == page) {
+            _ if step == Some(&Step::Restart) => self.trail = vec![page],
+            Some(at) => self.trail.truncate(at + 1),
+            None => {
+                // Back has led somewhere other than expected, which takes the place of what was expected.
+                self.trail.truncate(self.trail.len().saturating_sub(if made == Some(Move::Back) { 2 } else { 0 }));
+                self.trail.push(page);
+            }
+        }
+        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint }))
+    }
+
+    pub(crate) fn can_scroll(&self, toward: Direction) -> bool {
+        !self.ends.contains(&toward)
+    }
+
+    /// The keyboard is up and may be hiding something.
+    pub(crate) fn should_hide_keyboard(&self) -> bool {
+        self.view.screen.keyboard.is_some() && !self.has_asked_keyboard_to_go
+    }
+
+    /// The shortest known way from here to each screen.
+    pub(crate) fn ways(&self) -> HashMap<PageId, Way> {
+        self.ways_from(self.view.page, &self.trail)
+    }
+
+    pub(crate) fn ways_from(&self, start: PageId, trail: &[PageId]) -> HashMap<PageId, Way> {
+        let mut ways = HashMap::from([(start, Way { length: 0, first: None, last: None })]);
+        let mut queue = VecDeque::from([start]);
+        while let Some(from) = queue.pop_front() {
+            let Way { length, first, .. } = ways[&from].clone();
+            let back = trail.windows(2).find(|pair| pair[1] == from).map(|pair| (Move::Back, pair[0]));
+            let exits = self
+                .map
+                .page(from)
+                .exits()
+                .iter()
+                .filter(|(made, _)| *made != Move::Back || from == *trail.first().unwrap_or(&start));
+            for (made, to) in back.iter().chain(exits) {
+                if !ways.contains_key(to) && !self.barred.contains(&(from, made.clone())) {
+                    let first = first.clone().or_else(|| Some(made.clone()));
+                    ways.insert(*to, Way { length: length + 1, first, last: Some((from, made.clone())) });
+                    queue.push_back(*to);
+                }
+            }
+        }
+        ways
+    }
+
+    /// The step that makes this move here, or that brings its control into view. Once the control has been looked for
+    /// in vain there is none, and the move is dropped from the map.
+    pub(crate) fn step_for(&mut self, made: &Move) -> Result<Option<Step>, MapError> {
+        let step = match (made, made.key().and_then(|key| self.view.control(key)).cloned()) {
+            (Move::Tap(_) | Move::Fill(_), Some(control)) => Some(Step::Tap(control)),
+            (Move::Hold(_), Some(control)) => Some(Step::Hold(control)),
+            // A stroke over the keyboard would type.
+            _ if self.should_hide_keyboard() && *made != Move::Back => Some(Step::HideKeyboard),
+            (Move::Tap(key) | Move::Hold(key) | Move::Fill(key), None) => self.reveal(key),
+            (Move::Scroll(toward), _) => Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)),
+            (Move::Swipe(finger), _) => Some(Step::Swipe(*finger)),
+            (Move::Back, _) => Some(Step::Back),
+        };
+        if step.as_ref().and_then(move_of).as_ref() == Some(made) {
+            self.sought.retain(|(key, _), _| Some(key.as_str()) != made.key());
+        } else if step.is_none() {
+            self.map.connect(self.view.page, made, None)?;
+        }
+        Ok(step)
+    }
+
+    fn reveal(&mut self, key: &str) -> Option<Step> {
+        let (up, down) = (Move::Scroll(Direction::Up), Move::Scroll(Direction::Down));
+        let revealer = self.map.page(self.view.page).known(key)?.revealed_by.clone();
+        let tries = match revealer {
+            Some(made @ Move::Tap(_)) => vec![made],
+            Some(Move::Scroll(_)) => vec![down, up],
+            _ => vec![up],
+        };
+        tries.into_iter().find_map(|made| {
+            let (step, most) = match &made {
+                Move::Scroll(toward) => {
+                    (Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)), MOST_STROKES)
+                }
+                other => {
+                    let opener = other.key().and_then(|key| self.view.control(key));
+                    (
+                        opener
+                            .filter(|opener| opener.toggle(&self.view.controls).is_none() && !opener.affirms())
+                            .cloned()
+                            .map(Step::Tap),
+                        1,
+                    )
+                }
+            };
+            let count = self.sought.entry((key.to_owned(), made)).or_default();
+            *count = if step.is_some() { *count + 1 } else { usize::MAX / 2 };
+            step.filter(|_| *count <= most)
+        })
+    }
+
+    /// The steps of a way that was found by [`Navigator::ways_from`], each with the screen on which it is taken.
+    pub(crate) fn steps_along(&self, ways: &HashMap<PageId, Way>, to: PageId) -> Option<Vec<(PageId, Step)>> {
+        let mut steps = Vec::new();
+        let mut way = ways.get(&to)?;
+        while let Some((from, made)) = &way.last {
+            steps.splice(0..0, self.recorded_steps(*from, made).into_iter().map(|step| (*from, step)));
+            way = &ways[from];
+        }
+        Some(steps)
+    }
+
+    /// A move as the map has it, after whatever brings its control into view.
+    pub(crate) fn recorded_steps(&self, page: PageId, made: &Move) -> Vec<Step> {
+        let page = self.map.page(page);
+        let step = |made: &Move| match made {
+            Move::Tap(_) => page.control(made).cloned().map(Step::Tap),
+            Move::Hold(_) => page.control(made).cloned().map(Step::Hold),
+            Move::Scroll(toward) => Some(Step::Scroll(*toward)),
+            Move::Swipe(finger) => Some(Step::Swipe(*finger)),
+            Move::Back => Some(Step::Back),
+            Move::Fill(_) => None,
+        };
+        let revealer = made.key().and_then(|key| page.known(key)?.revealed_by.as_ref());
+        revealer.into_iter().chain([made]).filter_map(step).collect()
+    }
+}

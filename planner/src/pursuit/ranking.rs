@@ -1,0 +1,124 @@
+//! How much a control promises for a wish.
+
+use tapsight_matching::{Matcher, words};
+use tapsight_models::icon_names;
+use tapsight_screen::{Role, State};
+
+use crate::Control;
+use crate::goal::{Manner, Wish};
+use crate::terms::{Cover, Fit, Terms, is_in, units};
+
+/// The shapes that hold more of an app. Their names in the icon sets also know them when they are written out.
+const OPENERS: [&str; 3] = ["menu", "more", "settings"];
+/// Shapes that only show something. Any other may change something, and is touched only if it fits the wish.
+const VIEWERS: &str = "person info help tune filter sort folder list grid history search home people dropdown chevron bell \
+    calendar chart pie trend palette wrench layers book compass forward add edit tag wallet bank inbox";
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rank {
+    pub value: f32,
+    pub fit: Fit,
+    /// What its label, the text beside it and the way to it supply together.
+    pub cover: Cover,
+    /// Its label is about the wish and little else, and has the wish's core.
+    pub is_apt: bool,
+    /// Touching it would meet the wish.
+    pub is_final: bool,
+    /// It has something to do with the wish, or opens a menu.
+    pub is_lead: bool,
+}
+
+fn synonyms(shape: &str) -> &'static [&'static str] {
+    icon_names().iter().find(|icon| icon.name == shape).map_or(&[], |icon| &icon.synonyms)
+}
+
+pub(crate) fn is_opener(control: &Control) -> bool {
+    let label = words(&control.label).join(" ");
+    OPENERS.iter().any(|shape| label == *shape || (synonyms(shape).contains(&label.as_str()) && label != "open"))
+}
+
+/// Whether a text is about the words that it has of the goal, and not about something else that mentions them.
+pub(super) fn is_about(terms: &Terms, text: &str, fit: Fit) -> bool {
+    let leads = units(text).first().is_some_and(|first| !terms.spelled(first).cover.is_empty());
+    let is_item = text
+        .replace(" and ", "&")
+        .split(['&', '/', ',', '(', ':'])
+        .map(|item| terms.spelled(item))
+        .any(|item| item.cover == fit.cover && item.precision > 0.9);
+    !fit.cover.is_empty()
+        && (fit.precision >= 0.6
+            || (fit.precision >= 0.3 && (leads || is_item || fit.is_loose && fit.precision >= 0.5)))
+}
+
+fn fit_of(terms: &Terms, control: &Control, matcher: &mut Matcher) -> Fit {
+    let own = terms.fit(&control.label, matcher);
+    let others = if control.is_icon { synonyms(&control.label) } else { &[] };
+    let others =
+        others.iter().map(|name| Fit { is_loose: true, ..terms.spelled(name) }).filter(|fit| fit.precision > 0.7);
+    others.fold(
+        own,
+        |best, next| if next.cover.share_of(terms.all()) > best.cover.share_of(terms.all()) { next } else { best },
+    )
+}
+
+/// `None` for a control that must not be tried for this wish. `context` is what the screen and the way to it supply.
+pub(super) fn rank(
+    wish: &Wish,
+    control: &Control,
+    is_toggle: bool,
+    context: Cover,
+    matcher: &mut Matcher,
+) -> Option<Rank> {
+    let Wish { manner, terms, core, .. } = wish;
+    let (all, core) = (terms.all(), terms.spelled(core).cover);
+    let (mut fit, detail) = (fit_of(terms, control, matcher), terms.spelled(&control.detail).cover);
+    // On a screen about one feature, its switch may say no more than "On".
+    let states = match manner {
+        Manner::Set(_) if is_toggle && control.role != Role::Radio => "on off enable enabled disabled",
+        Manner::Set(Some(true)) => "on enable enabled",
+        Manner::Set(Some(false)) => "off disable disabled",
+        _ => "",
+    };
+    let is_bare_state = context == all && is_in(states, &words(&control.label).join(" "));
+    if is_bare_state {
+        fit = Fit { cover: all, precision: 1.0, is_loose: false };
+    }
+    // A row's second line only hints at what lies behind it.
+    let cover = fit.cover | context | if control.role == Role::Row { Cover::default() } else { detail };
+    let is_apt = (is_bare_state || is_about(terms, &control.label, fit)) && fit.cover.holds(core);
+    let is_final = is_apt && cover == all && (fit.cover == all || !context.holds(fit.cover) || !core.is_empty());
+    let is_prose = control.role == Role::Text && control.label.split_whitespace().count() > 5;
+    let is_unusable = matches!(control.role, Role::Field | Role::Slider) && !(is_final && *manner == Manner::Reach);
+    let changes_something = is_toggle
+        || control.affirms()
+        || (control.is_icon && !is_opener(control) && !control.label.split(' ').any(|word| is_in(VIEWERS, word)));
+    if is_unusable
+        || is_prose
+        || (control.is(State::Disabled) && !is_final)
+        || (changes_something && !is_final && (is_toggle || !is_apt))
+    {
+        return None;
+    }
+    let doubt = f32::from(fit.is_loose) * 0.4 + f32::from(control.role == Role::Text) * 0.35;
+    if is_final {
+        let value =
+            4.0 + fit.precision + fit.cover.share_of(all) + f32::from(is_toggle && *manner != Manner::Reach) / 4.0
+                - doubt;
+        return Some(Rank { value, fit, cover, is_apt, is_final, is_lead: true });
+    }
+    let news = |cover: Cover| (cover | context).share_of(all) - context.share_of(all);
+    let spelled = news(fit.cover) * (1.0 + fit.precision) + news(fit.cover | detail) + fit.cover.share_of(all) * 0.2;
+    let text = format!("{} {}", control.label, if control.role == Role::Row { &control.detail } else { "" });
+    let meant =
+        if control.label.is_empty() { 0.0 } else { (matcher.likeness(&terms.phrase, &text) - 0.15).max(0.0) * 2.0 };
+    let habit = match control.role {
+        _ if is_opener(control) => 0.62,
+        Role::Text if fit.cover.is_empty() && meant < 0.5 => return None,
+        Role::Tab if !control.is(State::Selected) => 0.3,
+        Role::Icon => 0.2,
+        Role::Row => 0.15,
+        _ => 0.05,
+    };
+    let is_lead = is_opener(control) || spelled > 0.3 || meant > 0.45;
+    Some(Rank { value: spelled + meant + habit - doubt, fit, cover, is_apt, is_final, is_lead })
+}

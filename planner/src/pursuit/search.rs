@@ -1,0 +1,333 @@
+//! Chooses the most promising move, here or on any known screen, and takes a step toward it.
+
+use std::collections::HashMap;
+
+use tapsight_matching::Matcher;
+use tapsight_screen::{Affordance, Direction, Role, State};
+
+use super::ranking::{Rank, is_opener, rank};
+use super::{Aim, Pursuit, Turn, Visit};
+use crate::goal::{Manner, Wish};
+use crate::navigator::Way;
+use crate::terms::Cover;
+use crate::{Control, Move, Next, PageId, Step};
+
+/// What one step of travel costs, in a move's value.
+const PER_STEP: f32 = 0.1;
+/// Of the remembered screens that have a word of the wish, only this many of the nearest are weighed.
+const MOST_REMEMBERED: usize = 8;
+/// A move is given up after this many steps more than its way should have taken.
+const SLACK: usize = 14;
+
+struct Choice {
+    page: PageId,
+    made: Move,
+    value: f32,
+    target: Option<(Control, Rank)>,
+}
+
+impl Wish {
+    /// The same for any two sentences that ask for the same.
+    pub(super) fn identity(&self) -> String {
+        format!("{:?} {:?}", self.manner, self.terms.needed)
+    }
+}
+
+impl Pursuit {
+    /// What the current screen's own texts supply. Any text may name the setting that an option belongs to.
+    fn context_here(&self, wish: &Wish) -> Cover {
+        let view = &self.navigator.view;
+        let title = crate::layout::heading(&view.screen).map(|title| wish.terms.spelled(&title.label).cover);
+        let texts = view.controls.iter().filter(|control| control.role == Role::Text && wish.manner != Manner::Reach);
+        let texts = texts.map(|text| wish.terms.spelled(&text.label)).filter(|fit| fit.precision >= 0.5);
+        texts.fold(title.unwrap_or_default(), |all, fit| all | fit.cover)
+    }
+
+    pub(super) fn visit(&mut self, wish: &Wish) -> &mut Visit {
+        let context = self.context_here(wish);
+        let has_more = self.navigator.view.may_scroll() && self.navigator.can_scroll(Direction::Down);
+        let visit = self.progress.visits.entry(self.navigator.view.page).or_default();
+        (visit.context, visit.has_more) = (visit.context | context, has_more && visit.scrolls != usize::MAX);
+        if !self.navigator.can_scroll(Direction::Down) {
+            visit.scrolls = usize::MAX;
+        }
+        visit
+    }
+
+    /// The untried controls of the current screen that may be touched for this wish.
+    pub(super) fn ranked_here(&self, wish: &Wish, matcher: &mut Matcher) -> Vec<(Control, Rank)> {
+        let view = &self.navigator.view;
+        let context = self.progress.visits.get(&view.page).map(|visit| visit.context).unwrap_or_default();
+        let title =
+            crate::layout::heading(&view.screen).filter(|title| title.role == Role::Text).map(|title| title.bounds);
+        let is_title =
+            |control: &Control| Some(control.bounds) == title && (view.screen.overlay.is_none() || self.is_dialog());
+        let untried = view.controls.iter().filter(|control| !is_title(control) && !self.has_tried(view.page, control));
+        let ranked = |control: &Control| {
+            let is_toggle = control.toggle(&view.controls).is_some();
+            Some((control.clone(), rank(wish, control, is_toggle, context, matcher)?))
+        };
+        untried.filter_map(ranked).collect()
+    }
+
+    /// An overlay that asks something, and is not a menu.
+    pub(super) fn is_dialog(&self) -> bool {
+        let asks = |control: &Control| {
+            control.affirms() || control.declines() || control.role.is_toggle() || control.role == Role::Field
+        };
+        self.navigator.view.screen.overlay.is_some() && self.navigator.view.controls.iter().any(asks)
+    }
+
+    fn has_tried(&self, page: PageId, control: &Control) -> bool {
+        self.progress.tried.contains(&(page, Move::Tap(control.key())))
+    }
+
+    fn choices(
+        &mut self,
+        wish: &Wish,
+        ways: &HashMap<PageId, Way>,
+        matcher: &mut Matcher,
+    ) -> Result<Vec<Choice>, crate::MapError> {
+        let (map, view, visits) = (&self.navigator.map, &self.navigator.view, &self.progress.visits);
+        let tap = |page, (control, rank): (Control, Rank)| Choice {
+            page,
+            made: Move::Tap(control.key()),
+            value: rank.value,
+            target: Some((control, rank)),
+        };
+        let mut choices: Vec<_> =
+            self.ranked_here(wish, matcher).into_iter().map(|ranked| tap(view.page, ranked)).collect();
+
+        let spelled =
+            map.pages_with(|word| wish.terms.needed.iter().any(|term| tapsight_matching::same_word(term, word)));
+        let mut hits: HashMap<PageId, usize> = HashMap::new();
+        spelled
+            .filter(|page| ways.contains_key(page) && !visits.contains_key(page))
+            .for_each(|page| *hits.entry(page).or_default() += 1);
+        let mut remembered: Vec<_> =
+            hits.into_iter().map(|(page, hits)| (std::cmp::Reverse(hits), ways[&page].length, page)).collect();
+        remembered.sort_unstable();
+        let remembered = remembered.into_iter().take(MOST_REMEMBERED).map(|(.., page)| page);
+        let mut visited: Vec<_> = visits.keys().copied().filter(|page| ways.contains_key(page)).collect();
+        visited.sort_unstable();
+        for id in visited.into_iter().chain(remembered) {
+            let (page, visit) = (map.page(id), visits.get(&id));
+            let context = visit.map_or_else(|| wish.terms.spelled(page.title()).cover, |visit| visit.context);
+            let controls: Vec<_> = page.controls.iter().map(|known| known.control.clone()).collect();
+            let is_open = |control: &&Control| {
+                let is_in_view = id == view.page && view.control(&control.key()).is_some();
+                let is_spelled = !wish.terms.spelled(&control.label).cover.is_empty();
+                let is_title = control.role == Role::Text && control.label == page.title();
+                !is_in_view && !is_title && !self.has_tried(id, control) && (visit.is_some() || is_spelled)
+            };
+            for control in controls.iter().filter(is_open) {
+                let is_toggle = control.role.is_toggle()
+                    || controls.iter().any(|other| other.role.is_toggle() && other.label == control.label);
+                let ranked = rank(wish, control, is_toggle, context, matcher)
+                    .map(|rank| Rank { value: rank.value - PER_STEP, ..rank });
+                choices.extend(ranked.map(|rank| tap(id, (control.clone(), rank))));
+            }
+            if let Some(visit) = visit.filter(|visit| visit.has_more) {
+                // A list whose rows have a word of the wish is followed to its end.
+                let rows = controls
+                    .iter()
+                    .filter(|row| row.role == Role::Row && !wish.terms.spelled(&row.label).cover.is_empty());
+                let value = if rows.count() >= 4 {
+                    3.5
+                } else {
+                    0.75 + visit.context.share_of(wish.terms.all()) - 0.09 * visit.scrolls as f32
+                };
+                choices.push(Choice { page: id, made: Move::Scroll(Direction::Down), value, target: None });
+            }
+        }
+        choices.extend(self.ways_out());
+        if let Some((page, made)) = map
+            .achievement(&wish.identity())?
+            .filter(|known| ways.contains_key(&known.0) && !self.progress.tried.contains(known))
+        {
+            let known = choices
+                .iter()
+                .find(|choice| choice.page == page && choice.made == made)
+                .map(|choice| choice.target.clone());
+            let target = known
+                .unwrap_or_else(|| map.page(page).control(&made).map(|control| (control.clone(), Rank::default())));
+            choices.push(Choice { page, made, value: 4.0 + PER_STEP * ways[&page].length as f32 + 2.0, target });
+        }
+        for choice in &mut choices {
+            let is_lead = choice.target.as_ref().is_some_and(|(_, rank)| rank.is_lead && !rank.fit.cover.is_empty());
+            let drift = visits.get(&choice.page).filter(|_| !is_lead).map_or(0.0, |visit| visit.drift);
+            choice.value -= drift + PER_STEP * ways[&choice.page].length as f32;
+        }
+        choices.sort_by(|a, b| b.value.total_cmp(&a.value));
+        Ok(choices)
+    }
+
+    /// Moves that no label recommends: out of the first screen, up, across a pager, and past a notice.
+    fn ways_out(&self) -> Vec<Choice> {
+        let (view, root) = (&self.navigator.view, self.navigator.trail[0]);
+        let page = self.navigator.map.page(root);
+        let has_arrow = page.controls.iter().any(|known| known.control.leads_up());
+        let mut moves = vec![(
+            root,
+            Move::Back,
+            if page.is_overlay() {
+                0.2
+            } else if has_arrow {
+                0.4
+            } else {
+                -0.6
+            },
+        )];
+        if self.progress.visits.get(&view.page).is_some_and(|visit| visit.scrolls == 0) && view.may_scroll() {
+            moves.push((view.page, Move::Scroll(Direction::Up), if view.page == root { 0.1 } else { -0.4 }));
+        }
+        if view.screen.elements.iter().any(|element| element.role == Role::Region && element.affords(Affordance::Swipe))
+        {
+            moves.push((view.page, Move::Swipe(Direction::Left), 0.0));
+        }
+        let is_input = |control: &Control| control.role == Role::Field || control.role.is_toggle();
+        let buttons: Vec<_> = view.controls.iter().filter(|control| control.role != Role::Text).collect();
+        let is_notice = !view.controls.iter().any(is_input) && buttons.len() <= 3;
+        let passes = |control: &&&Control| {
+            (view.screen.overlay.is_some() && control.declines() && view.page == root)
+                || (is_notice && control.affirms())
+        };
+        moves.extend(
+            buttons
+                .iter()
+                .filter(passes)
+                .map(|button| (view.page, Move::Tap(button.key()), if button.declines() { 0.3 } else { 0.25 })),
+        );
+        let untried = moves.into_iter().filter(|(page, made, _)| !self.progress.tried.contains(&(*page, made.clone())));
+        untried.map(|(page, made, value)| Choice { page, made, value, target: None }).collect()
+    }
+
+    /// With `only_looks`, nothing is touched but what shows more: menus, tabs and rows.
+    pub(super) fn search(&mut self, wish: &Wish, only_looks: bool, matcher: &mut Matcher) -> Turn {
+        self.visit(wish);
+        'plan: loop {
+            let ways = self.navigator.ways();
+            let mut choices = self.choices(wish, &ways, matcher)?;
+            let shows_more =
+                |control: &Control| is_opener(control) || matches!(control.role, Role::Tab | Role::Row | Role::Icon);
+            choices.retain(|choice| {
+                ways.contains_key(&choice.page)
+                    && choice.target.as_ref().is_none_or(|(control, _)| !only_looks || shows_more(control))
+            });
+            if choices.first().is_none_or(|best| best.value < 1.0) && self.navigator.should_hide_keyboard() {
+                return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
+            }
+            self.take_advice(wish, &mut choices);
+            for choice in choices {
+                let (way, key) = (&ways[&choice.page], (choice.page, choice.made.clone()));
+                let made = way.first.as_ref().unwrap_or(&choice.made);
+                let spent = self.progress.spent.entry(key.clone()).or_default();
+                *spent += 1;
+                let is_patient = *spent <= way.length + SLACK || matches!(made, Move::Scroll(_));
+                let Some(step) = self.navigator.step_for(made)?.filter(|_| is_patient) else {
+                    if way.first.is_some() && is_patient {
+                        continue 'plan;
+                    }
+                    self.progress.tried.insert(key);
+                    continue;
+                };
+                let is_there = way.first.is_none() && crate::navigator::move_of(&step).as_ref() == Some(made);
+                match self.step_toward(wish, &choice, step, is_there, matcher) {
+                    Some(next) => return Ok(next),
+                    None if is_there || way.first.is_none() => _ = self.progress.tried.insert(key),
+                    None => {
+                        self.navigator.barred.insert((self.navigator.view.page, made.clone()));
+                        continue 'plan;
+                    }
+                }
+            }
+            return Ok(Next::Stuck(format!("{}, and nothing is left to try", self.gap())));
+        }
+    }
+
+    /// `None` if the step must not be taken.
+    fn step_toward(
+        &mut self,
+        wish: &Wish,
+        choice: &Choice,
+        step: Step,
+        is_there: bool,
+        matcher: &mut Matcher,
+    ) -> Option<Next> {
+        let page = self.navigator.view.page;
+        let context = self.progress.visits.get(&page).map(|visit| visit.context).unwrap_or_default();
+        let toggle = step.control().and_then(|control| control.toggle(&self.navigator.view.controls)).cloned();
+        let rank = step.control().and_then(|control| rank(wish, control, toggle.is_some(), context, matcher));
+        if let Some(control) = step.control() {
+            let is_final = rank.is_some_and(|rank| rank.is_final);
+            let commits = toggle.is_some()
+                || (control.affirms()
+                    && !is_there
+                    && self.navigator.view.controls.iter().any(|other| other.role == Role::Field));
+            if (commits && !is_final) || self.refusal(control, is_final, matcher).is_some() {
+                return None;
+            }
+        }
+        let missing = wish.terms.missing(context);
+        let sought = if missing.is_empty() { &wish.terms.phrase } else { &missing };
+        let reason = match (&choice.target, &step) {
+            (Some((_, rank)), _) if is_there && rank.is_final => format!("it is what {:?} names", wish.terms.phrase),
+            (Some((control, _)), _) if is_there && is_opener(control) => {
+                format!("it opens a menu, which may hold {sought:?}")
+            }
+            (Some((_, rank)), _) if is_there && rank.is_lead => format!("it comes nearest to {sought:?}"),
+            (Some((target, rank)), _) if rank.is_final || rank.value == 0.0 => format!("the way to {target} is known"),
+            (Some((target, _)), _) if !is_there => format!("{target} promises more than anything here"),
+            (_, Step::Back) => format!("{sought:?} is not here"),
+            _ => format!("to look for {sought:?}"),
+        };
+        Some(match (step, toggle) {
+            (Step::Tap(control), Some(toggle)) => {
+                let is_on = toggle.is(State::Checked);
+                let wanted = match wish.manner {
+                    Manner::Set(wanted) => wanted.unwrap_or(!is_on),
+                    Manner::Reach if !control.label.to_lowercase().starts_with("show") => {
+                        return Some(Next::Done(format!("{toggle} is on the screen")));
+                    }
+                    _ => true,
+                };
+                self.progress.tried.insert((page, Move::Tap(control.key())));
+                self.navigator.map.achieve(&wish.identity(), page, &Move::Tap(control.key())).ok()?;
+                match is_on == wanted {
+                    true => Next::Done(format!("{toggle} is already {}", if is_on { "on" } else { "off" })),
+                    false => self.take(Step::Tap(toggle.clone()), Aim::Toggle(toggle, wanted), reason),
+                }
+            }
+            (Step::Tap(control), _) => {
+                self.take(Step::Tap(control.clone()), Aim::Probe(control, rank.unwrap_or_default()), reason)
+            }
+            (step, _) => {
+                if is_there {
+                    self.progress.tried.insert((page, choice.made.clone()));
+                }
+                if step == Step::Scroll(Direction::Down) {
+                    self.progress
+                        .visits
+                        .entry(page)
+                        .and_modify(|visit| visit.scrolls = visit.scrolls.saturating_add(1));
+                }
+                step.because(reason)
+            }
+        })
+    }
+
+    /// Moves the model's pick to the front, when no label has a word of the wish.
+    fn take_advice(&mut self, wish: &Wish, choices: &mut Vec<Choice>) {
+        let Some(adviser) = self.adviser.as_mut().filter(|_| choices.first().is_some_and(|best| best.value < 1.5))
+        else {
+            return;
+        };
+        let here = choices.iter().enumerate().filter(|(_, choice)| choice.page == self.navigator.view.page);
+        let (places, controls): (Vec<_>, Vec<_>) =
+            here.filter_map(|(at, choice)| Some((at, &choice.target.as_ref()?.0))).unzip();
+        if let Some(picked) = adviser.choose(&self.secrets.masked(wish.terms.phrase.clone()), &controls) {
+            let choice = choices.remove(places[picked]);
+            choices.insert(0, choice);
+        }
+    }
+}

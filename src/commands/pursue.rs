@@ -1,0 +1,74 @@
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use tapsight_agent::Errand;
+use tapsight_planner::{Goal, Step};
+use tapsight_scenarios::FlowWriter;
+
+use super::{Outcome, variable};
+use crate::output;
+use crate::settings::Settings;
+
+/// What `do` and `explore` are both told.
+#[derive(clap::Args)]
+pub struct Leeway {
+    /// A value for the field of that name, as in --with email=ada@example.com
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    with: Vec<(String, String)>,
+    /// Lift the policy's ban on money, destroy, send, sign-out, all, or labels with these words
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    allow: Vec<String>,
+}
+
+impl Leeway {
+    pub fn errand(&self, settings: &Settings, most_steps: usize) -> Result<Errand> {
+        let mut errand = settings.errand()?;
+        errand.policy = errand.policy.allowing(self.allow.clone());
+        (errand.values, errand.most_steps) = (self.with.iter().cloned().collect(), most_steps);
+        Ok(errand)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Such as "switch to the dark theme", or 'open the profile, type "Ada" into Name and save'
+    #[arg(required = true)]
+    goal: Vec<String>,
+    /// Give up after this many steps
+    #[arg(long, value_name = "N", default_value_t = 40)]
+    max_steps: usize,
+    #[command(flatten)]
+    leeway: Leeway,
+    /// Write the route as a scenario, if the goal is reached
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
+    save: Option<PathBuf>,
+    /// Show the next step, and touch nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
+    let sentence = args.goal.join(" ");
+    let (goal, errand): (Goal, _) = (sentence.parse()?, args.leeway.errand(settings, args.max_steps)?);
+    let mut count = 0;
+    let attempt = settings.agent()?.pursue(&goal, &errand, &mut |step, reason| {
+        count += 1;
+        let printed = output::print(format_args!("{count}. {step}: {reason}"));
+        if args.dry_run || printed.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    if args.dry_run && count > 0 {
+        return Ok(Outcome::Done);
+    } else if !attempt.is_reached {
+        output::note(format_args!("not reached: {}", attempt.account));
+        return Ok(Outcome::NotFound);
+    }
+    output::print(format_args!("reached{}{}", if attempt.account.is_empty() { "" } else { ": " }, attempt.account))?;
+    if let Some(path) = &args.save {
+        let mut flow = FlowWriter::new(&attempt.app, &sentence, &attempt.secrets);
+        flow.add(&[&[Step::Resume], &attempt.route[..]].concat());
+        output::save(path, flow.to_string()).context("the route was not saved")?;
+        output::print(format_args!("The route is {}", path.display()))?;
+    }
+    Ok(Outcome::Done)
+}

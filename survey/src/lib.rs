@@ -1,0 +1,79 @@
+//! Explores an app on a device, reproduces its crashes, and reports on what it found.
+//!
+//! ```no_run
+//! # fn with(mut agent: tapsight_agent::Agent) -> Result<(), tapsight_survey::SurveyError> {
+//! let findings = tapsight_survey::explore(&mut agent, "org.example.notes", &Default::default(), &mut |_| {})?;
+//! println!("{} screens, {} crashes", findings.screens.len(), findings.crashes.len());
+//! # Ok(())
+//! # }
+//! ```
+
+mod audit;
+mod crashes;
+mod findings;
+mod report;
+mod walk;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub use findings::{Edge, Findings, Flaw, FlawKind, FoundCrash, FoundScreen};
+use tapsight_agent::{AgentError, Errand};
+pub use walk::explore;
+
+/// How an app is explored. Start from the default and change what you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The budget of steps, the values for fields, the policy, and where the map is kept.
+    pub errand: Errand,
+    /// The budget of time.
+    pub most_time: Option<Duration>,
+    /// No more pictures are saved once they take this many bytes.
+    pub most_bytes: u64,
+    /// Decides between moves that promise the same.
+    pub seed: u64,
+    /// Where the report goes.
+    pub folder: PathBuf,
+    /// Goes on from the report that is in the folder.
+    pub resumes: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let mut errand = Errand::default();
+        errand.most_steps = 500;
+        Self {
+            errand,
+            most_time: None,
+            most_bytes: 200 << 20,
+            seed: 0,
+            folder: "tapsight-exploration".into(),
+            resumes: false,
+        }
+    }
+}
+
+/// Why an exploration could not be made or saved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SurveyError {
+    /// The device or the map cannot be used.
+    #[error(transparent)]
+    Agent(#[from] AgentError),
+    /// The report cannot be written.
+    #[error("{0} cannot be written ({1}); name another folder with --output")]
+    Unwritable(PathBuf, String),
+    /// There is nothing to go on from.
+    #[error("{0} cannot be resumed ({1}); leave out --resume to start again")]
+    Unresumable(PathBuf, String),
+}
+
+/// Replaces a file in one move, so that a run which is killed leaves the last whole one.
+fn write(path: &Path, bytes: &[u8]) -> Result<(), SurveyError> {
+    let draft = path.with_extension("part");
+    let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(&draft, bytes));
+    written
+        .and_then(|()| std::fs::rename(&draft, path))
+        .map_err(|error| SurveyError::Unwritable(path.into(), error.to_string()))
+}

@@ -28,7 +28,12 @@ simulator/downloads/miniwob:
 demo: setup release
 	target/release/tapsight-simulator scripts/demo $(TAPSIGHT) target/demo
 
-test: setup release
+.cache/speech/ready:
+	python3 -m venv .cache/speech && .cache/speech/bin/pip install -q piper-tts==1.8.0
+	touch $@
+
+test: setup release .cache/speech/ready
+	scripts/install-packages postgresql fonts-noto-color-emoji
 	cargo test --release --locked --workspace
 
 lint: scripts/node_modules/.package-lock.json
@@ -44,7 +49,7 @@ check: lint test
 soak: setup release
 	cargo test --release --locked --workspace --test cli -- --ignored --nocapture
 
-bench: setup release
+bench: setup release .cache/speech/ready
 	scripts/bench $(TAPSIGHT)
 
 test-ollama: setup release

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use tapsight_simulator::{BUDGET_APP, Simulator, task_names};
+use tapsight_simulator::{BUDGET_APP, Simulator, TASKS_APP, task_names};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
 const TASKS: &str = "click-button click-link click-dialog click-tab click-checkboxes click-option click-collapsible focus-text \
@@ -67,7 +67,10 @@ fn tasks(phone: &Simulator, names: &[String]) -> Result<()> {
         for seed in first..first + seeds {
             let sentence = phone.start_task(name, seed)?;
             let (_, log) = run(phone, &["do", "--max-steps", &most_steps, "--", &sentence])?;
-            if phone.evaluate("globalThis.reward === 1")? == true {
+            if phone.foreground()? != TASKS_APP {
+                run(phone, &["open", TASKS_APP])?;
+            }
+            if phone.evaluate("localStorage.reward === '1'")? == true {
                 wins += 1;
             } else {
                 eprintln!("MISS {name} {seed}: {sentence}\n{log}");

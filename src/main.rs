@@ -2,9 +2,11 @@
 
 mod commands;
 mod config;
+mod mcp;
 mod output;
 mod progress;
 mod settings;
+mod speech;
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,7 +24,7 @@ const GRACE: Duration = Duration::from_secs(20);
 
 /// Operates an Android device by looking at its screen.
 #[derive(Parser)]
-#[command(version, max_term_width = 110)]
+#[command(name = "tapsight", version, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -58,10 +60,28 @@ enum Command {
     Check(check::Args),
     /// Make one report from the results of several runs of `test`
     Merge(merge::Args),
+    /// List what can be said on a screen
+    Commands(list_commands::Args),
+    /// Carry out one voice command, from text or a recording
+    Say(say::Args),
+    /// Listen for voice commands
+    Listen(listen::Args),
+    /// Serve the voice console's page
+    Console(console::Args),
+    /// List, remove, export, import and sync learned corrections
+    Dictionary(dictionary::Args),
+    /// Serve the hub through which a team shares corrections, or administer it
+    Hub(hub::Args),
+    /// Serve the device to other agents, by the Model Context Protocol on standard input and output
+    Mcp,
     /// List the attached devices
     Devices(devices::Args),
     /// Check adb, the device, Tesseract, ONNX Runtime and the models
     Doctor(doctor::Args),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Pages),
 }
 
 fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
@@ -80,6 +100,15 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
         Command::Test(args) => test::run(&args, &settings),
         Command::Check(args) => check::run(&args),
         Command::Merge(args) => merge::run(&args),
+        Command::Commands(args) => list_commands::run(&args, &settings),
+        Command::Say(args) => say::run(&args, &settings),
+        Command::Listen(args) => listen::run(&args, &settings),
+        Command::Console(args) => console::run(&args, &settings),
+        Command::Dictionary(args) => dictionary::run(&args),
+        Command::Hub(args) => hub::run(&args),
+        Command::Mcp => mcp::run(settings),
+        Command::Completions(args) => manual::completions(&args),
+        Command::Man(args) => manual::pages(&args),
         Command::Devices(args) => devices::run(args),
         Command::Doctor(args) => doctor::run(args, &settings),
     }

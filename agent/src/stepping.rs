@@ -50,7 +50,7 @@ impl Agent {
     }
 
     /// Where a control is once it holds still; `None` if it has gone.
-    fn relocate(&mut self, control: &Control, mut sight: Sight) -> Result<Option<(Point, Sight)>, AgentError> {
+    pub fn relocate(&mut self, control: &Control, mut sight: Sight) -> Result<Option<(Point, Sight)>, AgentError> {
         let (mut aim, mut control) = (None, control.clone());
         loop {
             match self.confirm(&mut aim, &control.element(), sight) {
@@ -77,6 +77,16 @@ impl Agent {
             Step::Hold(_) => Action::LongPress(point),
             Step::Scroll(toward) => stroke(&sight.screen, *toward),
             Step::Swipe(finger) => tapsight_executor::swipe_within(sight.frame.bounds(), *finger),
+            Step::Pull(height) => {
+                let at = |percent: i32| {
+                    Point::new(sight.frame.bounds().centre().x, sight.frame.height() as i32 * percent / 100)
+                };
+                Action::Swipe {
+                    from: at(*height),
+                    to: at(height - 30),
+                    duration: std::time::Duration::from_millis(400),
+                }
+            }
             Step::Back => Action::Press(vec![Key::BACK]),
             Step::Enter => Action::Press(vec![Key::ENTER]),
             Step::Resume => Action::Launch(app.to_owned()),

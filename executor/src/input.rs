@@ -50,6 +50,10 @@ impl Device {
                 let swipe = self.touch("swipe", &[*from, *to])?;
                 self.inject(&format!("{swipe} {}", duration.as_millis()), *duration)
             }
+            Action::Drag { from, to } => {
+                let drag = self.touch("draganddrop", &[*from, *to])?;
+                self.inject(&format!("{drag} {}", LONG_PRESS.as_millis()), 2 * LONG_PRESS)
+            }
             Action::Press(keys) => self.press(keys),
             Action::Type(text) => self.type_text(text),
             Action::Launch(package) => self.launch_with(package, &[]),

@@ -1,5 +1,5 @@
 //! Finds, verifies and loads what tapsight computes with: ONNX Runtime, the embedded networks, the sentence
-//! embedder, Tesseract and Ollama. It knows nothing of screens.
+//! embedder, Whisper, Tesseract and Ollama. It knows nothing of screens.
 //!
 //! ```no_run
 //! use tapsight_models::{Embedder, cosine};
@@ -17,6 +17,7 @@ mod ollama;
 mod runtime;
 mod tesseract;
 mod weights;
+mod whisper;
 
 use std::path::PathBuf;
 
@@ -28,6 +29,7 @@ pub use ollama::Ollama;
 pub use runtime::load_runtime;
 pub use tesseract::Tesseract;
 pub use weights::{Model, Weights};
+pub use whisper::{DEFAULT_SPEECH_MODEL, speech_model};
 
 /// Why a model or its engine cannot be used. Each message says how to mend it.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -57,6 +59,9 @@ pub enum ModelError {
     /// Tesseract or one of its languages is missing.
     #[error("{0}")]
     Tesseract(String),
+    /// The speech model is missing, or failed.
+    #[error("{0}")]
+    Speech(String),
     /// The Ollama server is absent, slow or refuses.
     #[error("{0}")]
     Ollama(String),

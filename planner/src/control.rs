@@ -17,6 +17,8 @@ pub struct Control {
     pub label: String,
     /// Its other lines, and the text that stands level with it.
     pub detail: String,
+    /// A short text that stands right above it.
+    pub caption: String,
     /// What it looks like.
     pub role: Role,
     /// Its label is the name of its icon.
@@ -52,7 +54,8 @@ impl Control {
         controls
     }
 
-    pub(crate) fn of(element: &Element, screen: &Screen) -> Self {
+    /// One element, as if it had no twin.
+    pub fn of(element: &Element, screen: &Screen) -> Self {
         let is_own = |bounds: Rect| element.lines.iter().any(|line| line.bounds == bounds);
         let rest = element.lines.iter().filter(|line| !element.label.contains(&line.text));
         // The words of a toolbar or of a row of buttons say nothing about each other.
@@ -61,11 +64,23 @@ impl Control {
             screen.elements.iter().filter(|other| is_in_a_row && matches!(other.role, Role::Row | Role::Text));
         let beside = in_rows.flat_map(|other| &other.lines);
         let beside = beside.filter(|line| line.bounds.is_level_with(element.bounds) && !is_own(line.bounds));
+        // A picker shows its value, and has its name above it.
+        let is_above = |text: &&Element| {
+            let (gap, height) = (element.bounds.top - text.bounds.bottom, text.bounds.height());
+            let is_aligned =
+                (text.bounds.left - element.bounds.left).abs() < height && (-height / 2..height).contains(&gap);
+            text.role == Role::Text
+                && is_aligned
+                && text.label.split(' ').count() <= 3
+                && matches!(element.role, Role::Row | Role::Button)
+        };
+        let caption = screen.elements.iter().find(is_above).map(|text| text.label.clone()).unwrap_or_default();
         let share = |part: i32, whole: u32| (part * 200 / whole.max(1) as i32 + 1) / 2;
         let can_be_tapped = element.affords(Affordance::Tap) || element.is(State::Disabled);
         Self {
             label: cut(&element.label),
             detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
+            caption,
             role: if can_be_tapped || element.role == Role::Icon { element.role } else { Role::Text },
             is_icon: element.lines.is_empty() && element.icon.as_ref() == Some(&element.label),
             twin: 0,

@@ -24,6 +24,11 @@ impl View {
         self.controls.iter().find(|control| control.key() == key)
     }
 
+    /// The step that pulls up a bar of tabs at the bottom.
+    pub(crate) fn pull(&self) -> Option<Step> {
+        pull(self.controls.iter())
+    }
+
     /// Whether there may be more below.
     pub(crate) fn may_scroll(&self) -> bool {
         let area = self.screen.overlay.unwrap_or(self.screen.bounds());
@@ -33,6 +38,11 @@ impl View {
         self.screen.elements.iter().any(|element| element.affords(Affordance::Scroll))
             || (is_tall && self.controls.iter().any(|control| is_low(&control)))
     }
+}
+
+fn pull<'a>(controls: impl Iterator<Item = &'a Control>) -> Option<Step> {
+    let tabs: Vec<_> = controls.filter(|control| control.role == Role::Tab && control.percent[1] > 85).collect();
+    tabs.get(1).map(|tab| Step::Pull(tab.percent[1] - 3))
 }
 
 /// The way to a screen.
@@ -67,6 +77,7 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
         Step::HideKeyboard => Move::Fill(String::new()),
         Step::Scroll(toward) => Move::Scroll(*toward),
         Step::Swipe(finger) => Move::Swipe(*finger),
+        Step::Pull(_) => Move::Pull,
         Step::Back => Move::Back,
         _ => return None,
     })
@@ -99,7 +110,7 @@ impl Navigator {
             (Some(from), Some(Move::Back)) if self.trail.len() == 1 => {
                 self.map.connect(from, &Move::Back, Some(page))?
             }
-            (Some(from), Some(made @ (Move::Tap(_) | Move::Hold(_) | Move::Swipe(_)))) => {
+            (Some(from), Some(made @ (Move::Tap(_) | Move::Hold(_) | Move::Swipe(_) | Move::Pull))) => {
                 self.map.connect(from, made, Some(page))?
             }
             _ => {}
@@ -165,6 +176,7 @@ impl Navigator {
             (Move::Tap(key) | Move::Hold(key) | Move::Fill(key), None) => self.reveal(key),
             (Move::Scroll(toward), _) => Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)),
             (Move::Swipe(finger), _) => Some(Step::Swipe(*finger)),
+            (Move::Pull, _) => self.view.pull(),
             (Move::Back, _) => Some(Step::Back),
         };
         if step.as_ref().and_then(move_of).as_ref() == Some(made) {
@@ -179,7 +191,7 @@ impl Navigator {
         let (up, down) = (Move::Scroll(Direction::Up), Move::Scroll(Direction::Down));
         let revealer = self.map.page(self.view.page).known(key)?.revealed_by.clone();
         let tries = match revealer {
-            Some(made @ Move::Tap(_)) => vec![made],
+            Some(made @ (Move::Tap(_) | Move::Pull)) => vec![made],
             Some(Move::Scroll(_)) => vec![down, up],
             _ => vec![up],
         };
@@ -188,6 +200,7 @@ impl Navigator {
                 Move::Scroll(toward) => {
                     (Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)), MOST_STROKES)
                 }
+                Move::Pull => (self.view.pull(), 1),
                 other => {
                     let opener = other.key().and_then(|key| self.view.control(key));
                     (
@@ -225,6 +238,7 @@ impl Navigator {
             Move::Scroll(toward) => Some(Step::Scroll(*toward)),
             Move::Swipe(finger) => Some(Step::Swipe(*finger)),
             Move::Back => Some(Step::Back),
+            Move::Pull => pull(page.controls.iter().map(|known| &known.control)),
             Move::Fill(_) => None,
         };
         let revealer = made.key().and_then(|key| page.known(key)?.revealed_by.as_ref());

@@ -31,6 +31,8 @@ pub enum Step {
     Scroll(Direction),
     /// Flick a finger this way.
     Swipe(Direction),
+    /// Drag the bar at this height, in hundredths of the screen, upward.
+    Pull(i32),
     /// The system's Back.
     Back,
     /// The Enter key.
@@ -71,6 +73,7 @@ impl fmt::Display for Step {
             Self::Type { text, .. } => write!(to, "type {text:?}"),
             Self::Scroll(toward) => write!(to, "scroll {toward}"),
             Self::Swipe(finger) => write!(to, "swipe {finger}"),
+            Self::Pull(_) => to.write_str("pull the bottom bar up"),
             Self::Back => to.write_str("go back"),
             Self::Enter => to.write_str("press Enter"),
             Self::HideKeyboard => to.write_str("close the keyboard"),

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tapsight_planner::{Control, Secrets, Step};
-use tapsight_screen::{Direction, Role};
+use tapsight_screen::{Action, Direction, Key, Point, Role};
 
 /// A control's label is cut at this length.
 const CUT_LABEL: usize = 80;
@@ -89,6 +89,7 @@ impl FlowWriter {
                     None => format!("swipe: {{direction: {}, duration: 700}}", upper(toward.opposite())),
                 },
                 Step::Swipe(finger) => format!("swipe: {{direction: {}}}", upper(*finger)),
+                Step::Pull(height) => format!("swipe: {{start: \"50%,{height}%\", end: \"50%,{}%\"}}", height - 30),
                 Step::Back => "back".into(),
                 Step::Enter => "pressKey: Enter".into(),
                 Step::HideKeyboard => "hideKeyboard".into(),
@@ -100,10 +101,33 @@ impl FlowWriter {
         }
     }
 
+    /// Adds an action that names no element.
+    pub fn add_action(&mut self, action: &Action) {
+        let stroke = |from: &Point, to: &Point, millis: u128| {
+            format!("swipe: {{start: \"{},{}\", end: \"{},{}\", duration: {millis}}}", from.x, from.y, to.x, to.y)
+        };
+        let lines = match action {
+            Action::Tap(Point { x, y }) => vec![format!("tapOn: {{point: \"{x},{y}\"}}")],
+            Action::Swipe { from, to, duration } => vec![stroke(from, to, duration.as_millis())],
+            Action::Drag { from, to } => vec![stroke(from, to, 2000)],
+            Action::Press(keys) if keys.contains(&Key::BACKSPACE) => vec![format!("eraseText: {}", keys.len())],
+            Action::Press(keys) => keys.iter().filter_map(|key| Some(format!("pressKey: {}", key.name()?))).collect(),
+            Action::Launch(app) => vec![format!("launchApp: {{appId: {}, stopApp: false}}", literal(app))],
+            // It was typed where nothing could be seen, so it may be a PIN.
+            Action::Type(text) => vec![format!("inputText: {}", self.variable(text))],
+            _ => Vec::new(),
+        };
+        self.lines.extend(lines.into_iter().map(|line| format!("- {line}")));
+    }
+
     fn value(&mut self, text: &str, field: Option<&Control>) -> String {
         if !self.secrets.shows_in(text) && !field.is_some_and(|field| Secrets::is_secret_name(&field.label)) {
             return literal(text);
         }
+        self.variable(text)
+    }
+
+    fn variable(&mut self, text: &str) -> String {
         let at = self.variables.iter().position(|(_, value)| value == text).unwrap_or_else(|| {
             let count = self.variables.len();
             self.variables.push((

@@ -52,12 +52,18 @@ impl Key {
     /// Turns the display on, and does nothing if it is on.
     pub const WAKE: Self = Self(224);
 
+    /// Its name, if it has one.
+    pub fn name(self) -> Option<&'static str> {
+        Self::NAMES.iter().find(|(_, code)| *code == self.0).map(|(name, _)| *name)
+    }
+
     #[rustfmt::skip]
     const NAMES: &[(&str, u16)] = &[
         ("back", 4), ("home", 3), ("recents", 187), ("enter", 66), ("tab", 61), ("space", 62), ("backspace", 67),
         ("delete", 112), ("escape", 111), ("end", 123), ("menu", 82), ("search", 84), ("up", 19), ("down", 20),
         ("left", 21), ("right", 22), ("center", 23), ("page up", 92), ("page down", 93), ("volume up", 24),
         ("volume down", 25), ("mute", 164), ("play pause", 85), ("power", 26), ("wake", 224), ("sleep", 223),
+        ("notifications", 83),
     ];
 }
 
@@ -93,6 +99,13 @@ pub enum Action {
         to: Point,
         /// How long it takes. A short stroke flings a list onward.
         duration: Duration,
+    },
+    /// A touch that is held, moved and let go.
+    Drag {
+        /// Where it lands.
+        from: Point,
+        /// Where it lifts.
+        to: Point,
     },
     /// Keys, one after another.
     Press(Vec<Key>),

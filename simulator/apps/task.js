@@ -7,7 +7,7 @@ globalThis.startTask = async (seed) => {
   const end = core.endEpisode;
   core.endEpisode = (...outcome) => {
     end(...outcome);
-    globalThis.reward ??= globalThis.WOB_RAW_REWARD_GLOBAL;
+    localStorage.reward ??= globalThis.WOB_RAW_REWARD_GLOBAL;
   };
   core.EPISODE_MAX_TIME = 2e9;
   Math.seedrandom(seed);

@@ -36,7 +36,7 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
-    pub(crate) fn launch(profile: &Path) -> Result<(Self, Owned)> {
+    pub(crate) fn launch(profile: &Path, more_flags: &[String]) -> Result<(Self, Owned)> {
         std::fs::create_dir_all(profile)?;
         std::fs::write(profile.join("fonts.conf"), FONTS)?;
         let names = std::env::var("CHROMIUM")
@@ -48,7 +48,7 @@ impl Browser {
             .context("Chromium is missing; run `make setup`, or set CHROMIUM")?;
         let is_root = profile.metadata()?.uid() == 0;
         let mut command = Command::new(program);
-        command.args(FLAGS.split_whitespace()).args(is_root.then_some("--no-sandbox"));
+        command.args(FLAGS.split_whitespace()).args(more_flags).args(is_root.then_some("--no-sandbox"));
         command
             .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
             .arg(format!("--user-data-dir={}", profile.display()));
@@ -121,7 +121,8 @@ impl Browser {
     /// Goes to the address, and waits until its page has loaded.
     pub(crate) fn navigate(&mut self, page: &Page, url: &str) -> Result<()> {
         self.call(Some(page), "Page.navigate", json!({"url": url}))?;
-        self.observe(page, "location.protocol === 'http:' && document.readyState === 'complete' || undefined").map(drop)
+        self.observe(page, "location.protocol !== 'about:' && document.readyState === 'complete' || undefined")
+            .map(drop)
     }
 
     /// The value of a script that can safely run again, once it has one.

@@ -50,7 +50,7 @@ impl Simulator {
         self.order(&Order::Reset(package.to_owned())).map(drop)
     }
 
-    /// Starts an episode of a MiniWoB++ task, and gives its sentence. From then on `globalThis.reward` is the first
+    /// Starts an episode of a MiniWoB++ task, and gives its sentence. From then on `localStorage.reward` is the first
     /// reward that the task gave.
     pub fn start_task(&self, name: &str, seed: u32) -> Result<String> {
         self.reset(crate::TASKS_APP)?;

@@ -10,14 +10,18 @@ mod apps;
 mod browser;
 mod client;
 mod control;
+mod desktop;
 mod display;
 mod faults;
 mod phone;
 mod run;
 mod shim;
+mod speech;
 
 pub use apps::{BUDGET_APP, DEMO_APP, TASKS_APP, task_names};
 pub use client::Simulator;
+pub use desktop::Desktop;
 pub use faults::Faults;
 pub use run::{Leads, Running};
 pub use shim::run_as_shim;
+pub use speech::speak;

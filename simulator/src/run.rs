@@ -77,7 +77,7 @@ impl Running {
     /// Boots to the home screen.
     pub fn start() -> Result<Self> {
         let folder = tempfile::Builder::new().prefix("tapsight-phone").tempdir()?;
-        let (browser, chromium) = Browser::launch(&folder.path().join("chromium"))?;
+        let (browser, chromium) = Browser::launch(&folder.path().join("chromium"), &[])?;
         let phone = Mutex::new(Phone::boot(browser, apps::serve()?)?);
         let shared = Arc::new(Shared {
             phone,

@@ -1,14 +1,21 @@
 //! One file a subcommand, and the arguments that several share.
 
 pub mod check;
+pub mod console;
 pub mod devices;
+pub mod dictionary;
 pub mod doctor;
 pub mod explore;
 pub mod find;
+pub mod hub;
+pub mod list_commands;
+pub mod listen;
+pub mod manual;
 pub mod merge;
 pub mod open;
 pub mod press;
 pub mod pursue;
+pub mod say;
 pub mod scroll;
 pub mod see;
 pub mod swipe;
@@ -58,7 +65,7 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("write it as NAME=VALUE")
 }
 
-fn phrase(text: &str) -> Result<String, String> {
+pub fn phrase(text: &str) -> Result<String, String> {
     match text.trim().chars().count() {
         0 => Err("a phrase cannot be empty; give the element's text or its icon's name".into()),
         1..=MOST_PHRASE_CHARACTERS => Ok(text.to_owned()),

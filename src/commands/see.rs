@@ -62,10 +62,18 @@ pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     })
 }
 
+/// The frame with its elements boxed and numbered.
+pub fn drawn(frame: &Frame, screen: &Screen) -> Frame {
+    // Areas come last in the list, and must not cover the tags of what lies in them.
+    draw_numbered(
+        frame,
+        screen.elements.iter().enumerate().rev().map(|(at, element)| (at + 1, element.bounds, colour(element))),
+    )
+}
+
 fn show(args: &Args, frame: &Frame, screen: &Screen) -> Result<()> {
     if let Some(path) = &args.draw {
-        let boxes = (1..).zip(&screen.elements).map(|(number, element)| (number, element.bounds, colour(element)));
-        draw_numbered(frame, boxes).save(path).with_context(|| path.display().to_string())?;
+        drawn(frame, screen).save(path).with_context(|| path.display().to_string())?;
     }
     if args.json {
         return output::print_json(screen);

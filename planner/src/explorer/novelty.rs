@@ -48,8 +48,9 @@ impl Explorer {
                 continue;
             };
             for (made, value) in self.moves_on(page) {
-                let known =
-                    reputations.get(&made).filter(|_| made.key().is_some() && self.record.trial(page, &made).is_none());
+                let known = reputations.get(&made).filter(|_| {
+                    (made.key().is_some() || made == Move::Pull) && self.record.trial(page, &made).is_none()
+                });
                 let worn =
                     known.map_or(0.0, |known| (0.2 + 0.06 * known.nothing as f32 + 0.04 * known.tries as f32).min(0.6));
                 let chance = (hash(&format!("{} {made:?}", self.seed)) % 100) as f32 / 2000.0;
@@ -166,6 +167,9 @@ impl Explorer {
             .chain(back)
             .filter(|(made, _)| self.record.trial(id, made).is_none());
         moves.extend(untried);
+        if is_here && view.pull().is_some() && self.record.trial(id, &Move::Pull).is_none() {
+            moves.push((Move::Pull, 0.7));
+        }
         moves
     }
 }

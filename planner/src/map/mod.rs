@@ -35,6 +35,8 @@ pub enum Move {
     Scroll(Direction),
     /// A flick this way.
     Swipe(Direction),
+    /// A drag upward on the bar at the bottom, which may be the edge of a sheet.
+    Pull,
     /// The system's Back.
     Back,
 }
@@ -157,7 +159,8 @@ impl AppMap {
     ) -> Result<PageId, MapError> {
         let seen = Layout::of(screen);
         let stays = |&(id, made): &(PageId, &Move)| {
-            matches!(made, Move::Scroll(_) | Move::Fill(_)) && self.page(id).is_overlay() == seen.is_overlay
+            matches!(made, Move::Scroll(_) | Move::Fill(_) | Move::Pull)
+                && self.page(id).is_overlay() == seen.is_overlay
         };
         // Other rows in the same frame are the same screen, unless a tap brought them: then they are a tab or a folder.
         let is_subpage = |id: PageId, likeness| matches!((likeness, from), (Likeness::Structure(_), Some((from, Move::Tap(_) | Move::Swipe(_)))) if from == id);

@@ -113,7 +113,14 @@ impl Pursuit {
     fn judge_toggle(&mut self, toggle: &Control, wanted: bool, before: &View, matcher: &mut Matcher) -> Next {
         let view = &self.navigator.view;
         let in_its_place = || {
-            view.controls.iter().find(|other| other.role.is_toggle() && other.bounds.contains(toggle.point)).cloned()
+            view.controls
+                .iter()
+                .find(|other| {
+                    other.role.is_toggle()
+                        && other.bounds.contains(toggle.point)
+                        && other.bounds.is_level_with(toggle.bounds)
+                })
+                .cloned()
         };
         let state = if wanted { "on" } else { "off" };
         match in_its_place().filter(|_| view.page == before.page).or_else(|| toggle.find_again(&view.screen)) {
@@ -213,7 +220,9 @@ impl Pursuit {
             && !wish.terms.missing(cover).contains(|c: char| c.is_ascii_digit())
             && cover.share_of(all) > 0.6
             && matcher.likeness(&wish.terms.phrase, &control.label) >= 0.8;
-        let is_met = rank.is_final || (rank.is_apt && cover == all) || is_paraphrase;
+        // Plain text, or a word that only means the same, proves little unless it leads somewhere.
+        let is_weak = wish.manner == Manner::Reach && !is_new_page && (rank.fit.is_loose || control.role == Role::Text);
+        let is_met = !is_weak && (rank.is_final || (rank.is_apt && cover == all) || is_paraphrase);
         self.progress.has_begun |= is_met;
         let is_titled = wish.manner == Manner::Reach && self.title_that_meets(wish, matcher).is_some();
         if is_met || is_titled {

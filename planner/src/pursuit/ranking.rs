@@ -32,9 +32,19 @@ fn synonyms(shape: &str) -> &'static [&'static str] {
     icon_names().iter().find(|icon| icon.name == shape).map_or(&[], |icon| &icon.synonyms)
 }
 
-pub(crate) fn is_opener(control: &Control) -> bool {
+fn is_named(shape: &str, control: &Control) -> bool {
     let label = words(&control.label).join(" ");
-    OPENERS.iter().any(|shape| label == *shape || (synonyms(shape).contains(&label.as_str()) && label != "open"))
+    label == shape || (synonyms(shape).contains(&label.as_str()) && label != "open")
+}
+
+pub(super) fn is_opener(control: &Control) -> bool {
+    OPENERS.iter().any(|shape| is_named(shape, control))
+}
+
+/// Whether these words are a name of the cross that closes things.
+pub(super) fn names_the_cross(phrase: &str) -> bool {
+    let said = words(phrase).into_iter().filter(|word| !is_in("the button icon", word)).collect::<Vec<_>>().join(" ");
+    is_in("close x cross", &said)
 }
 
 /// Whether a text is about the words that it has of the goal, and not about something else that mentions them.
@@ -50,9 +60,11 @@ pub(super) fn is_about(terms: &Terms, text: &str, fit: Fit) -> bool {
             || (fit.precision >= 0.3 && (leads || is_item || fit.is_loose && fit.precision >= 0.5)))
 }
 
-fn fit_of(terms: &Terms, control: &Control, matcher: &mut Matcher) -> Fit {
-    let own = terms.fit(&control.label, matcher);
-    let others = if control.is_icon { synonyms(&control.label) } else { &[] };
+fn fit_of(terms: &Terms, manner: Manner, control: &Control, matcher: &mut Matcher) -> Fit {
+    let own = if control.is_icon { terms.spelled(&control.label) } else { terms.fit(&control.label, matcher) };
+    // In a bar an icon stands for a place. In a form it may only adorn a field.
+    let stands_alone = !(15..85).contains(&control.percent[1]) || manner != Manner::Reach;
+    let others = if control.is_icon && stands_alone { synonyms(&control.label) } else { &[] };
     let others =
         others.iter().map(|name| Fit { is_loose: true, ..terms.spelled(name) }).filter(|fit| fit.precision > 0.7);
     others.fold(
@@ -71,7 +83,7 @@ pub(super) fn rank(
 ) -> Option<Rank> {
     let Wish { manner, terms, core, .. } = wish;
     let (all, core) = (terms.all(), terms.spelled(core).cover);
-    let (mut fit, detail) = (fit_of(terms, control, matcher), terms.spelled(&control.detail).cover);
+    let (mut fit, detail) = (fit_of(terms, *manner, control, matcher), terms.spelled(&control.detail).cover);
     // On a screen about one feature, its switch may say no more than "On".
     let states = match manner {
         Manner::Set(_) if is_toggle && control.role != Role::Radio => "on off enable enabled disabled",
@@ -99,6 +111,13 @@ pub(super) fn rank(
     {
         return None;
     }
+    // Under "Dark theme", a picker that shows "Dark" is another setting's value.
+    let captioned = terms.spelled(&control.caption);
+    let is_choice = *manner == Manner::Choose && core != all && !is_toggle;
+    if is_choice && captioned.cover.holds(core) {
+        return None;
+    }
+    let holds_it = is_choice && captioned.precision > 0.9 && (captioned.cover | core) == all;
     let doubt = f32::from(fit.is_loose) * 0.4 + f32::from(control.role == Role::Text) * 0.35;
     if is_final {
         let value =
@@ -107,15 +126,22 @@ pub(super) fn rank(
         return Some(Rank { value, fit, cover, is_apt, is_final, is_lead: true });
     }
     let news = |cover: Cover| (cover | context).share_of(all) - context.share_of(all);
-    let spelled = news(fit.cover) * (1.0 + fit.precision) + news(fit.cover | detail) + fit.cover.share_of(all) * 0.2;
+    let spelled = f32::from(holds_it) * 1.5
+        + news(fit.cover) * (1.0 + fit.precision)
+        + news(fit.cover | detail)
+        + fit.cover.share_of(all) * 0.2;
     let text = format!("{} {}", control.label, if control.role == Role::Row { &control.detail } else { "" });
     let meant =
-        if control.label.is_empty() { 0.0 } else { (matcher.likeness(&terms.phrase, &text) - 0.15).max(0.0) * 2.0 };
+        if control.label.is_empty() { 0.0 } else { (matcher.likeness(&terms.phrase, &text) - 0.2).max(0.0) * 1.8 };
     let habit = match control.role {
-        _ if is_opener(control) => 0.62,
+        _ if is_opener(control) => {
+            0.62 + f32::from(matches!(manner, Manner::Set(_) | Manner::Choose) && is_named("settings", control)) / 2.0
+        }
         Role::Text if fit.cover.is_empty() && meant < 0.5 => return None,
         Role::Tab if !control.is(State::Selected) => 0.3,
-        Role::Icon => 0.2,
+        Role::Icon if control.percent[1] < 15 => 0.25,
+        // A row with figures in it is data, and no way to elsewhere.
+        Role::Row if control.detail.contains(|c: char| c.is_ascii_digit()) => 0.0,
         Role::Row => 0.15,
         _ => 0.05,
     };

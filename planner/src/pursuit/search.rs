@@ -39,7 +39,10 @@ impl Pursuit {
         let view = &self.navigator.view;
         let title = crate::layout::heading(&view.screen).map(|title| wish.terms.spelled(&title.label).cover);
         let texts = view.controls.iter().filter(|control| control.role == Role::Text && wish.manner != Manner::Reach);
-        let texts = texts.map(|text| wish.terms.spelled(&text.label)).filter(|fit| fit.precision >= 0.5);
+        let core = wish.terms.spelled(&wish.core).cover;
+        let texts = texts
+            .map(|text| wish.terms.spelled(&text.label))
+            .filter(|fit| fit.precision >= 0.5 && (wish.manner != Manner::Choose || !fit.cover.holds(core)));
         texts.fold(title.unwrap_or_default(), |all, fit| all | fit.cover)
     }
 
@@ -79,7 +82,13 @@ impl Pursuit {
     }
 
     fn has_tried(&self, page: PageId, control: &Control) -> bool {
-        self.progress.tried.contains(&(page, Move::Tap(control.key())))
+        let made = Move::Tap(control.key());
+        // A bar of tabs is the same on every screen that has it.
+        let is_shared = |(other, tried): &(PageId, Move)| {
+            *tried == made && self.navigator.map.page(*other).exits().iter().any(|(exit, _)| exit == tried)
+        };
+        self.progress.tried.contains(&(page, made.clone()))
+            || (control.role == Role::Tab && self.progress.tried.iter().any(is_shared))
     }
 
     fn choices(
@@ -121,10 +130,13 @@ impl Pursuit {
                 !is_in_view && !is_title && !self.has_tried(id, control) && (visit.is_some() || is_spelled)
             };
             for control in controls.iter().filter(is_open) {
+                let is_hidden = id == view.page || !page.is_in_first_view(&Move::Tap(control.key()));
                 let is_toggle = control.role.is_toggle()
                     || controls.iter().any(|other| other.role.is_toggle() && other.label == control.label);
-                let ranked = rank(wish, control, is_toggle, context, matcher)
-                    .map(|rank| Rank { value: rank.value - PER_STEP, ..rank });
+                let ranked = rank(wish, control, is_toggle, context, matcher).map(|rank| Rank {
+                    value: rank.value - if is_hidden && !rank.is_lead { 4.0 } else { 1.0 } * PER_STEP,
+                    ..rank
+                });
                 choices.extend(ranked.map(|rank| tap(id, (control.clone(), rank))));
             }
             if let Some(visit) = visit.filter(|visit| visit.has_more) {
@@ -132,15 +144,19 @@ impl Pursuit {
                 let rows = controls
                     .iter()
                     .filter(|row| row.role == Role::Row && !wish.terms.spelled(&row.label).cover.is_empty());
+                let is_data = controls.iter().filter(|row| row.detail.contains(|c: char| c.is_ascii_digit())).count()
+                    * 2
+                    > controls.len();
                 let value = if rows.count() >= 4 {
                     3.5
                 } else {
-                    0.75 + visit.context.share_of(wish.terms.all()) - 0.09 * visit.scrolls as f32
+                    (if is_data { 0.4 } else { 0.75 }) + visit.context.share_of(wish.terms.all())
+                        - 0.09 * visit.scrolls as f32
                 };
                 choices.push(Choice { page: id, made: Move::Scroll(Direction::Down), value, target: None });
             }
         }
-        choices.extend(self.ways_out());
+        choices.extend(self.ways_out().into_iter().filter(|choice| ways.contains_key(&choice.page)));
         if let Some((page, made)) = map
             .achievement(&wish.identity())?
             .filter(|known| ways.contains_key(&known.0) && !self.progress.tried.contains(known))
@@ -185,6 +201,9 @@ impl Pursuit {
         {
             moves.push((view.page, Move::Swipe(Direction::Left), 0.0));
         }
+        if view.pull().is_some() && !self.progress.tried.iter().any(|(_, made)| *made == Move::Pull) {
+            moves.push((view.page, Move::Pull, 0.6));
+        }
         let is_input = |control: &Control| control.role == Role::Field || control.role.is_toggle();
         let buttons: Vec<_> = view.controls.iter().filter(|control| control.role != Role::Text).collect();
         let is_notice = !view.controls.iter().any(is_input) && buttons.len() <= 3;
@@ -210,10 +229,8 @@ impl Pursuit {
             let mut choices = self.choices(wish, &ways, matcher)?;
             let shows_more =
                 |control: &Control| is_opener(control) || matches!(control.role, Role::Tab | Role::Row | Role::Icon);
-            choices.retain(|choice| {
-                ways.contains_key(&choice.page)
-                    && choice.target.as_ref().is_none_or(|(control, _)| !only_looks || shows_more(control))
-            });
+            choices
+                .retain(|choice| choice.target.as_ref().is_none_or(|(control, _)| !only_looks || shows_more(control)));
             if choices.first().is_none_or(|best| best.value < 1.0) && self.navigator.should_hide_keyboard() {
                 return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
             }

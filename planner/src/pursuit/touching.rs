@@ -3,7 +3,7 @@
 use tapsight_matching::{Basis, Match, Matcher, reads_as};
 use tapsight_screen::{Element, Role};
 
-use super::ranking::is_opener;
+use super::ranking::{is_opener, names_the_cross};
 use super::{Aim, Pursuit, Turn};
 use crate::goal::{Gesture, Manner, Wish};
 use crate::terms::{Terms, is_in};
@@ -55,6 +55,16 @@ impl Pursuit {
             _ => Vec::new(),
         };
         named.extend(quoted.map(|quoted| self.words_in_text(quoted)).unwrap_or_default());
+        if named.is_empty() && names_the_cross(phrase) {
+            // A cross that is drawn oddly is still the one icon at the top right of all that shows.
+            let is_corner = |icon: &&Control| {
+                view.controls.iter().all(|other| other.point.x <= icon.point.x && other.bounds.bottom > icon.point.y)
+            };
+            let mut icons = view.controls.iter().filter(|control| control.role == Role::Icon);
+            named.extend(
+                icons.next().filter(|only| only.label.is_empty() && icons.next().is_none()).filter(is_corner).cloned(),
+            );
+        }
         let step = |control: &Control| match gesture {
             Gesture::Tap => Step::Tap(control.clone()),
             Gesture::DoubleTap => Step::DoubleTap(control.clone()),

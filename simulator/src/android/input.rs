@@ -40,7 +40,7 @@ pub(super) fn run(shared: &Shared, words: &[&str]) -> Result<()> {
         ["text", text] => type_text(&mut phone, &text.replace("%s", " "), &faults),
         ["tap" | "swipe" | "motionevent", ..] if !is_lit => Ok(()),
         ["tap", x, y] => stroke(&mut phone, point(x, y)?, point(x, y)?, Duration::ZERO),
-        ["swipe", x, y, to_x, to_y, millis @ ..] => stroke(
+        ["swipe" | "draganddrop", x, y, to_x, to_y, millis @ ..] => stroke(
             &mut phone,
             point(x, y)?,
             point(to_x, to_y)?,

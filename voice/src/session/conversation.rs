@@ -1,0 +1,440 @@
+//! The conversation: modes, drafts, questions, and the queue of what was said.
+
+use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant};
+
+use tapsight_dictionary::{Correction, Dictionary, Response, sound_likeness};
+use tapsight_matching::Matcher;
+
+use super::hands::{Job, Report, Scene};
+use super::orders::Memory;
+use super::teacher::Teacher;
+use super::{Event, Input, Message, Mode, Options, Overlay, Shared, Status};
+use crate::spoken::number;
+use crate::{Certainty, Context, Hearing, Order, Registry, VoiceError, clauses, normalised, understand};
+
+/// More than this cannot have been meant to wait its turn.
+const MOST_WAITING: usize = 200;
+/// A "yes" that comes later than this is about something else.
+const QUESTION_TIME: Duration = Duration::from_secs(60);
+/// What the user is told of a secure screen.
+pub const BLACK_SCREEN: &str =
+    "the screen is black: this app forbids screenshots. \"Show grid\", \"back\" and \"home\" still work";
+
+/// One command, from when it is heard.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Bubble {
+    pub id: u64,
+    pub heard: String,
+    pub outcome: Certainty,
+    pub order: Option<Order>,
+    pub used: Vec<Correction>,
+}
+
+pub(super) enum Question {
+    Choose(Vec<Order>),
+    Confirm(Order),
+}
+
+pub(super) struct Conversation {
+    pub options: Options,
+    pub teacher: Teacher,
+    pub matcher: Matcher,
+    pub registry: Registry,
+    pub context: Context,
+    pub memory: Memory,
+    pub scene: Option<Scene>,
+    pub question: Option<(Bubble, Question, Instant)>,
+    pub running: Option<Bubble>,
+    /// The commands that are left of "A and then B".
+    pub chain: VecDeque<String>,
+    pub is_dictating: bool,
+    pub jobs: Sender<Job>,
+    pub shared: Arc<Shared>,
+    events: Sender<Event>,
+    waiting: VecDeque<Input>,
+    draft: Option<String>,
+    is_asleep: bool,
+    is_lost: bool,
+    is_ending: bool,
+    bubbles: u64,
+    state: String,
+}
+
+fn is_one_of(phrases: &str, said: &str) -> bool {
+    phrases.split(',').any(|phrase| phrase == said || (phrase.len() > 9 && sound_likeness(phrase, said) >= 0.85))
+}
+
+impl Conversation {
+    pub(super) fn new(
+        dictionary: Dictionary,
+        options: Options,
+        jobs: Sender<Job>,
+        events: Sender<Event>,
+        shared: Arc<Shared>,
+    ) -> Self {
+        let (teacher, context) = (
+            Teacher::new(dictionary, options.prompt_time),
+            Context { threshold: options.threshold, ..Context::default() },
+        );
+        let (matcher, registry, memory, scene, question, running, chain, waiting, draft, state) = Default::default();
+        let (is_dictating, is_asleep, is_lost, is_ending, bubbles) = Default::default();
+        Self {
+            options,
+            teacher,
+            matcher,
+            registry,
+            context,
+            memory,
+            scene,
+            question,
+            running,
+            chain,
+            is_dictating,
+            jobs,
+            shared,
+            events,
+            waiting,
+            draft,
+            is_asleep,
+            is_lost,
+            is_ending,
+            bubbles,
+            state,
+        }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.is_ending && !self.teacher.is_asking()
+    }
+
+    pub(super) fn tell(&self, event: Event) {
+        self.events.send(event).ok();
+    }
+
+    pub(super) fn notice(&self, text: impl Into<String>, is_trouble: bool) {
+        self.tell(Event::Notice { text: text.into(), is_trouble });
+    }
+
+    pub(super) fn show(&self, bubble: &Bubble, status: Status, detail: impl Into<String>) {
+        let choices = match &self.question {
+            Some((_, Question::Choose(orders), _)) if status == Status::Choosing => {
+                orders.iter().map(ToString::to_string).collect()
+            }
+            _ => Vec::new(),
+        };
+        let (heard, element) = (
+            self.memory.secrets.masked(bubble.heard.clone()),
+            bubble.order.as_ref().and_then(Order::element).cloned().map(Box::new),
+        );
+        self.tell(Event::Command {
+            id: bubble.id,
+            heard,
+            status,
+            outcome: bubble.outcome,
+            detail: detail.into(),
+            element,
+            choices,
+        });
+    }
+
+    /// Takes a message, or with none only lets time pass. A dictionary that fails costs a notice, not the session.
+    pub(super) fn take(&mut self, message: Option<Message>) {
+        if let Err(error) = self.turn(message) {
+            self.notice(error.to_string(), true);
+        }
+        let overlay = match (&self.question, &self.context) {
+            (Some((_, Question::Choose(orders), _)), _) => {
+                Overlay::Numbers(orders.iter().filter_map(Order::element).cloned().collect())
+            }
+            (_, Context { grid: Some(area), .. }) => Overlay::Grid(*area),
+            (_, Context { numbers, .. }) => numbers.clone().map_or(Overlay::None, Overlay::Numbers),
+        };
+        let (mode, is_recording) = (self.options.mode, self.memory.recording.is_some());
+        let state = Event::State {
+            mode,
+            is_asleep: self.is_asleep,
+            is_dictating: self.is_dictating,
+            is_recording,
+            draft: self.draft.clone(),
+            overlay,
+        };
+        if std::mem::replace(&mut self.state, format!("{state:?}")) != self.state {
+            self.tell(state);
+        }
+    }
+
+    fn turn(&mut self, message: Option<Message>) -> Result<(), VoiceError> {
+        match message {
+            Some(Message::Report(report)) => self.report(report)?,
+            Some(Message::Input(input)) => self.receive(input)?,
+            None => {}
+        }
+        if self.question.as_ref().is_some_and(|(.., asked)| asked.elapsed() > QUESTION_TIME) {
+            self.cancel();
+        }
+        while self.running.is_none() && (self.scene.is_some() || self.is_lost) {
+            match (self.question.is_none().then(|| self.chain.pop_front()).flatten(), self.waiting.is_empty()) {
+                (Some(clause), _) => self.command(clause)?,
+                (None, true) => break,
+                (None, false) => self.waiting.pop_front().map_or(Ok(()), |input| self.obey(input))?,
+            }
+            self.prompt(Duration::ZERO)?;
+        }
+        self.prompt(Duration::ZERO)
+    }
+
+    pub(super) fn prompt(&mut self, delay: Duration) -> Result<(), VoiceError> {
+        while let Some(event) =
+            self.teacher.tick(Instant::now(), delay, self.shared.is_speaking.load(Ordering::Relaxed))?
+        {
+            self.tell(event);
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, report: Report) -> Result<(), VoiceError> {
+        match report {
+            Report::Scene(scene) => self.see(*scene),
+            Report::Sent => self.sent()?,
+            Report::Finished(outcome) => self.finished(outcome)?,
+            Report::Lost(cause) if !std::mem::replace(&mut self.is_lost, true) => {
+                self.notice(format!("{cause}. Trying again"), true)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn see(&mut self, scene: Scene) {
+        if std::mem::take(&mut self.is_lost) {
+            self.notice("the device is back", false);
+        }
+        if self.scene.as_ref().is_some_and(|old| old.package != scene.package) {
+            self.teacher.forget();
+            (self.context.numbers, self.context.grid) = (None, None);
+        }
+        let (screen, is_black) = (&scene.sight.screen, scene.sight.frame.is_black());
+        if is_black && !self.scene.as_ref().is_some_and(|old| old.sight.frame.is_black()) {
+            self.notice(BLACK_SCREEN, true);
+        }
+        self.registry = Registry::of(screen.clone());
+        *self.shared.hint.lock().unwrap_or_else(PoisonError::into_inner) = self.registry.hint();
+        let (elements, commands) = (self.registry.numbered().cloned().collect(), self.registry.commands().to_vec());
+        self.tell(Event::Screen {
+            frame: Arc::new(scene.sight.frame.clone()),
+            width: screen.width,
+            height: screen.height,
+            elements,
+            commands,
+            is_black,
+        });
+        self.scene = Some(scene);
+    }
+
+    /// Acts on what cannot wait, and queues the rest.
+    fn receive(&mut self, input: Input) -> Result<(), VoiceError> {
+        let input = match input {
+            Input::Hearing(hearing) => {
+                let is_final = matches!(hearing, Hearing::Ended(_));
+                self.shared.is_speaking.store(!is_final, Ordering::Relaxed);
+                let (Hearing::SoFar(text) | Hearing::Ended(text)) = hearing else { return Ok(()) };
+                if !self.is_asleep {
+                    self.tell(Event::Transcript { text: text.clone(), is_final });
+                }
+                if !is_final {
+                    return Ok(());
+                }
+                Input::Say(text)
+            }
+            other => other,
+        };
+        let said = if let Input::Say(text) | Input::Send(text) = &input { normalised(text) } else { String::new() };
+        let is_busy = self.running.is_some() && !self.is_dictating;
+        if said == "stop" && is_busy {
+            self.shared.is_stopped.store(true, Ordering::Relaxed);
+            self.waiting.retain(|input| *input == Input::End);
+            self.cancel();
+        } else if self.waiting.is_empty()
+            && self.teacher.is_asking()
+            && (matches!(input, Input::Answer(_)) || self.answer_in(&said).is_some())
+        {
+            self.obey(input)?;
+        } else if self.waiting.len() < MOST_WAITING || input == Input::End {
+            self.waiting.push_back(input);
+        } else {
+            self.notice(format!("{MOST_WAITING} commands are waiting, so this one was dropped; say \"stop\""), true);
+        }
+        Ok(())
+    }
+
+    /// A prompt takes "yes" and "no" only when nothing else would.
+    fn answer_in(&self, said: &str) -> Option<bool> {
+        let is_free = self.question.is_none() && self.registry.with_phrase(&format!("tap {said}")).next().is_none();
+        let answers = [
+            ("learn,learn it,learn that", true, true),
+            ("dont learn,do not learn", false, true),
+            ("yes", true, is_free),
+            ("no", false, is_free),
+        ];
+        answers
+            .iter()
+            .find(|(phrases, _, is_free)| *is_free && self.teacher.is_asking() && is_one_of(phrases, said))
+            .map(|answer| answer.1)
+    }
+
+    fn obey(&mut self, input: Input) -> Result<(), VoiceError> {
+        match input {
+            Input::Say(text) => return self.converse(text, self.options.mode == Mode::Rabbit),
+            Input::Send(text) => return self.converse(text, true),
+            Input::Tap(point) => {
+                self.cancel();
+                let bubble = self.bubble(String::new());
+                let order = self.order_at(point);
+                self.carry_out(Bubble { outcome: Certainty::Exact, ..bubble }, order, true);
+            }
+            Input::Answer(learns) => {
+                let response = if learns { Response::Accepted } else { Response::Rejected };
+                self.teacher.answer(response, Instant::now())?.into_iter().for_each(|event| self.tell(event));
+            }
+            Input::Mode(mode) => {
+                self.options.mode = mode;
+                self.notice(
+                    if mode == Mode::Turtle {
+                        "Turtle mode: say \"send\" after each command"
+                    } else {
+                        "Rabbit mode: commands are sent at once"
+                    },
+                    false,
+                );
+            }
+            Input::Record(is_on) => self.record(is_on),
+            Input::End => self.is_ending = true,
+            Input::Hearing(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Drops the draft, the question and the rest of a chain. They count as failed attempts.
+    fn cancel(&mut self) {
+        self.chain.clear();
+        if let Some(draft) = self.draft.take() {
+            clauses(&draft).iter().for_each(|clause| self.failed(clause));
+        }
+        if let Some((bubble, ..)) = self.question.take() {
+            self.failed(&bubble.heard);
+            self.show(&bubble, Status::Cancelled, "cancelled");
+        }
+    }
+
+    /// Dictated text is nobody's business, so it is never remembered as an attempt.
+    pub(super) fn failed(&mut self, heard: &str) {
+        let said = normalised(heard);
+        if !said.split(' ').take(2).any(|word| ["type", "write", "spell", ""].contains(&word)) {
+            self.teacher.failed(said, Instant::now());
+        }
+    }
+
+    fn converse(&mut self, text: String, sends: bool) -> Result<(), VoiceError> {
+        let said = normalised(&text);
+        let is = |phrases: &str| is_one_of(phrases, &said);
+        let has_something_pending = self.draft.is_some()
+            || self.question.is_some()
+            || self.context.numbers.is_some()
+            || self.context.grid.is_some();
+        let chosen = said.split(' ').next_back().and_then(number).filter(|_| {
+            said.split(' ').count() <= 2 && !said.starts_with("tap ")
+                || said.starts_with("tap number")
+                || said.split(' ').count() == 2
+        });
+        let answer = match &self.question {
+            Some((_, Question::Choose(orders), _)) => {
+                chosen.and_then(|number| orders.get(number.checked_sub(1)?)).map(|order| (order.clone(), false))
+            }
+            Some((_, Question::Confirm(order), _)) => is("confirm,confirmed,yes,do it").then(|| (order.clone(), true)),
+            None => None,
+        };
+        if self.is_asleep {
+            if sound_likeness(&normalised(&self.options.wake_phrase), &said) >= 0.8 {
+                self.is_asleep = false;
+                self.notice("listening", false);
+            }
+        } else if said.is_empty() {
+        } else if is("stop listening,go to sleep") {
+            self.cancel();
+            (self.is_asleep, self.is_dictating) = (true, false);
+            self.notice(format!("asleep until you say {:?}", self.options.wake_phrase), false);
+        } else if self.is_dictating && is("stop,stop dictation,stop dictating") {
+            self.is_dictating = false;
+            self.notice("dictation has ended", false);
+        } else if self.is_dictating {
+            let order = if is("delete a word,delete word") {
+                Order::DeleteWord
+            } else {
+                Order::Type(self.memory.spaced(&text))
+            };
+            let bubble = Bubble { outcome: Certainty::Exact, ..self.bubble(text) };
+            self.carry_out(bubble, order, true);
+        } else if let Some(learns) = self.answer_in(&said) {
+            self.obey(Input::Answer(learns))?;
+        } else if is("turtle mode,turtle") || is("rabbit mode,rabbit") {
+            self.obey(Input::Mode(if is("turtle mode,turtle") { Mode::Turtle } else { Mode::Rabbit }))?;
+        } else if let Some(((order, is_confirmed), (bubble, ..))) =
+            answer.and_then(|answer| Some((answer, self.question.take()?)))
+        {
+            self.carry_out(bubble, order, is_confirmed);
+        } else if said == "stop"
+            || (has_something_pending && is("cancel,never mind,discard"))
+            || (said == "no" && self.question.is_some())
+        {
+            self.cancel();
+            (self.context.numbers, self.context.grid) = (None, None);
+            self.notice("stopped", false);
+        } else if let Some(draft) =
+            self.draft.take_if(|draft| is("send,sent,send it,send that") || (sends && normalised(draft) == said))
+        {
+            self.chain = clauses(&draft).into();
+        } else {
+            self.cancel();
+            if sends {
+                self.chain = clauses(&text).into();
+            } else {
+                self.notice(format!("{text:?} waits for \"send\" or \"cancel\""), false);
+                self.draft = Some(text);
+            }
+        }
+        Ok(())
+    }
+
+    fn bubble(&mut self, heard: String) -> Bubble {
+        self.bubbles += 1;
+        Bubble { id: self.bubbles, heard, ..Bubble::default() }
+    }
+
+    fn command(&mut self, heard: String) -> Result<(), VoiceError> {
+        let understood =
+            understand(&heard, &self.registry, &self.context, Some(&self.teacher.dictionary), &mut self.matcher)?;
+        let bubble = Bubble { outcome: understood.certainty, used: understood.used.clone(), ..self.bubble(heard) };
+        match (understood.order(), understood.certainty) {
+            (Some(order), _) => self.carry_out(bubble, order.clone(), false),
+            (_, Certainty::Ambiguous) => {
+                self.question = Some((bubble.clone(), Question::Choose(understood.orders), Instant::now()));
+                self.show(&bubble, Status::Choosing, "say its number");
+            }
+            _ => {
+                self.chain.clear();
+                self.failed(&bubble.heard);
+                let is_black = self.scene.as_ref().is_some_and(|scene| scene.sight.frame.is_black());
+                self.show(
+                    &bubble,
+                    Status::Unmatched,
+                    if is_black { BLACK_SCREEN } else { "nothing on the screen matches; try \"what can I say\"" },
+                );
+            }
+        }
+        Ok(())
+    }
+}

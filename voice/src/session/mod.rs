@@ -1,0 +1,132 @@
+//! A listening session. One thread holds the conversation and another the device, so that "stop" and a prompt's
+//! answer never wait for an action.
+
+mod conversation;
+mod events;
+mod hands;
+mod orders;
+mod teacher;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tapsight_agent::{Agent, Errand};
+use tapsight_dictionary::Dictionary;
+
+use crate::{Ear, VoiceError};
+pub use conversation::BLACK_SCREEN;
+use conversation::Conversation;
+pub use events::{Event, Input, Mode, Overlay, Status};
+use hands::{Hands, Report};
+
+/// How often a prompt's time is checked.
+const TICK: Duration = Duration::from_millis(50);
+
+/// How a session behaves. Start from the default and change what you need.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The mode that it starts in.
+    pub mode: Mode,
+    /// How alike a fuzzy match must be, from 0 to 1.
+    pub threshold: f64,
+    /// How long an offer to learn stands.
+    pub prompt_time: Duration,
+    /// Added to the first offer's time, for a display that shows something else first.
+    pub prompt_delay: Duration,
+    /// What ends "stop listening".
+    pub wake_phrase: String,
+    /// The policy that says what needs confirming, and how "go to" is pursued.
+    pub errand: Errand,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (prompt_time, threshold) = (Duration::from_secs(3), crate::Context::default().threshold);
+        Self {
+            mode: Mode::Rabbit,
+            threshold,
+            prompt_time,
+            prompt_delay: Duration::ZERO,
+            wake_phrase: "start listening".into(),
+            errand: Errand::default(),
+        }
+    }
+}
+
+enum Message {
+    Input(Input),
+    Report(Report),
+}
+
+/// What the threads share.
+#[derive(Default)]
+struct Shared {
+    hint: Mutex<String>,
+    /// The action under way is to end.
+    is_stopped: AtomicBool,
+    /// Someone is speaking, so the processor is better spent on that than on watching the screen.
+    is_speaking: AtomicBool,
+}
+
+/// A handle on a running session. Clones are handles on the same one.
+#[derive(Clone)]
+pub struct Session {
+    messages: Sender<Message>,
+    shared: Arc<Shared>,
+}
+
+impl Session {
+    /// Starts it. The events end when it has ended, after [`Input::End`] or an interrupt.
+    pub fn start(agent: Agent, dictionary: Dictionary, options: Options) -> (Self, Receiver<Event>) {
+        let ((messages, inbox), (jobs, work), (events, outbox)) = (channel(), channel(), channel());
+        let shared = Arc::new(Shared::default());
+        let hands = Hands::new(agent, options.errand.clone(), messages.clone(), shared.clone());
+        let hands = std::thread::spawn(move || hands.run(&work));
+        let mut conversation = Conversation::new(dictionary, options, jobs, events.clone(), shared.clone());
+        std::thread::spawn(move || {
+            while !conversation.is_over() {
+                let message = match inbox.recv_timeout(TICK) {
+                    Err(RecvTimeoutError::Disconnected) | Ok(Message::Report(Report::Interrupted)) => break,
+                    message => message.ok(),
+                };
+                conversation.take(message);
+            }
+            if conversation.is_over() {
+                conversation.tell(Event::Ended);
+            }
+            // The device's settings are put back before anyone is told that it is over.
+            drop(conversation);
+            hands.join().ok();
+            drop(events);
+        });
+        (Self { messages, shared }, outbox)
+    }
+
+    /// Tells it what the user did. After its end this does nothing.
+    pub fn give(&self, input: Input) {
+        self.messages.send(Message::Input(input)).ok();
+    }
+
+    /// Words from the present screen, to prime the speech model with.
+    pub fn hint(&self) -> String {
+        self.shared.hint.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Listens to these pieces of sound on a thread of its own, until they end. An empty piece ends an utterance.
+    pub fn listen(&self, mut ear: Ear, sound: Receiver<Vec<f32>>) -> JoinHandle<Result<(), VoiceError>> {
+        let session = self.clone();
+        std::thread::spawn(move || {
+            let (hint, mut tell) = (|| session.hint(), |hearing| session.give(Input::Hearing(hearing)));
+            let mut pieces = sound.into_iter().chain([Vec::new()]);
+            let outcome = pieces.try_for_each(|piece| {
+                if piece.is_empty() { ear.flush(&hint, &mut tell) } else { ear.hear(&piece, &hint, &mut tell) }
+            });
+            session.shared.is_speaking.store(false, Ordering::Relaxed);
+            outcome
+        })
+    }
+}

@@ -6,9 +6,10 @@ export PROPTEST_RNG_SEED ?= 1
 export PROPTEST_DISABLE_FAILURE_PERSISTENCE = 1
 
 TAPSIGHT = target/release/tapsight
+CASES ?= 20000
 LINTERS = .cache/linters
 
-.PHONY: release setup demo test lint check soak bench test-ollama train evaluate
+.PHONY: release setup demo test lint check soak fuzz dist test-install bench test-ollama train evaluate
 
 release:
 	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
@@ -48,6 +49,16 @@ check: lint test
 
 soak: setup release
 	cargo test --release --locked --workspace --test cli -- --ignored --nocapture
+
+# The same property tests that `make test` runs, with many more cases, new on every run.
+fuzz:
+	env -u PROPTEST_RNG_SEED PROPTEST_CASES=$(CASES) cargo test --release --locked --workspace --lib -- fuzz any_
+
+dist: release
+	scripts/dist $(TAPSIGHT)
+
+test-install: setup dist
+	scripts/test-install
 
 bench: setup release .cache/speech/ready
 	scripts/bench $(TAPSIGHT)

@@ -47,7 +47,7 @@ function drawMarks() {
     return mark;
   });
   byId("marks").className = numbers || grid ? "loud" : "";
-  byId("marks").replaceChildren(...marks);
+  byId("marks").replaceChildren(...marks.reverse());
 }
 
 // "Command sent" stands for a second, and then gives way to the prompt or the outcome.

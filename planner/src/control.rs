@@ -66,22 +66,24 @@ impl Control {
         let beside = beside.filter(|line| line.bounds.is_level_with(element.bounds) && !is_own(line.bounds));
         // A picker shows its value, and has its name above it.
         let is_above = |text: &&Element| {
-            let (gap, height) = (element.bounds.top - text.bounds.bottom, text.bounds.height());
-            let is_aligned =
-                (text.bounds.left - element.bounds.left).abs() < height && (-height / 2..height).contains(&gap);
+            let value = element.lines.first().map_or(element.bounds, |line| line.bounds);
+            let (gap, height) = (value.top - text.bounds.bottom, text.bounds.height());
+            let is_aligned = (text.bounds.left - value.left).abs() < 2 * height && (0..2 * height).contains(&gap);
             text.role == Role::Text
                 && is_aligned
                 && text.label.split(' ').count() <= 3
-                && matches!(element.role, Role::Row | Role::Button)
+                && matches!(element.role, Role::Row | Role::Button | Role::Link)
         };
         let caption = screen.elements.iter().find(is_above).map(|text| text.label.clone()).unwrap_or_default();
         let share = |part: i32, whole: u32| (part * 200 / whole.max(1) as i32 + 1) / 2;
+        let is_ornament =
+            screen.elements.iter().any(|other| other.affords(Affordance::Tap) && other.bounds.contains(element.point));
         let can_be_tapped = element.affords(Affordance::Tap) || element.is(State::Disabled);
         Self {
             label: cut(&element.label),
             detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
             caption,
-            role: if can_be_tapped || element.role == Role::Icon { element.role } else { Role::Text },
+            role: if can_be_tapped || (element.role == Role::Icon && !is_ornament) { element.role } else { Role::Text },
             is_icon: element.lines.is_empty() && element.icon.as_ref() == Some(&element.label),
             twin: 0,
             bounds: element.bounds,

@@ -29,6 +29,8 @@ mod pursuit;
 mod secrets;
 mod step;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod values;
 
 pub use adviser::Adviser;

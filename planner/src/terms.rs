@@ -103,6 +103,12 @@ impl Terms {
         missing.map(|(_, word)| word.as_str()).collect::<Vec<_>>().join(" ")
     }
 
+    /// Whether a text is the phrase word for word, its small words too.
+    pub(crate) fn is_said_by(&self, text: &str) -> bool {
+        let phrase = words(&self.phrase);
+        phrase.strip_prefix(&["the".to_owned()]).unwrap_or(&phrase) == words(text)
+    }
+
     /// By spelling alone.
     pub(crate) fn spelled(&self, text: &str) -> Fit {
         self.fit_by(text, &mut |_, _| false)

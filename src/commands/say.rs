@@ -6,7 +6,8 @@ use serde_json::json;
 use tapsight_matching::Matcher;
 use tapsight_screen::Element;
 use tapsight_voice::{
-    Certainty, Context, Event, Input, MOST_UTTERANCE_CHARACTERS, Order, Session, Status, clauses, read_wav, understand,
+    Certainty, Context, Event, Hint, Input, MOST_UTTERANCE_CHARACTERS, Order, Session, Status, clauses, read_wav,
+    understand,
 };
 
 use super::Outcome;
@@ -54,7 +55,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
         "a command has at most {MOST_UTTERANCE_CHARACTERS} characters; say it in parts"
     );
     let recording = args.wav.as_deref().map(read_wav).transpose()?;
-    let words = |hint: String| {
+    let words = |hint: Hint| {
         recording
             .as_ref()
             .map_or(Ok(text.clone()), |samples| anyhow::Ok(args.recognition.ear()?.recording(samples, &hint)?))
@@ -98,7 +99,7 @@ fn show_match(args: &Args, heard: &str, registry: &tapsight_voice::Registry) -> 
     Ok(outcome)
 }
 
-fn carry_out(args: &Args, settings: &Settings, words: &dyn Fn(String) -> Result<String>) -> Result<Outcome> {
+fn carry_out(args: &Args, settings: &Settings, words: &dyn Fn(Hint) -> Result<String>) -> Result<Outcome> {
     let (session, events) =
         Session::start(settings.agent()?, speech::dictionary()?, args.recognition.options(settings)?);
     let (mut outcome, mut left) = (Outcome::Done, None);

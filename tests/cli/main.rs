@@ -2,11 +2,17 @@
 
 mod capture;
 mod connection;
+mod console;
 mod examples;
+mod exploring;
 mod flow_commands;
 mod flow_files;
 mod flow_selectors;
+mod goals;
+mod hub;
 mod images;
+mod mcp;
+mod postgres;
 mod real_app;
 mod reuse;
 mod seeing;
@@ -16,3 +22,4 @@ mod templates;
 mod touching;
 mod typing;
 mod vision_model;
+mod voice;

@@ -238,3 +238,69 @@ pub fn seen(name: &str) -> Screen {
 pub fn says(screen: &Screen, wanted: &str) -> bool {
     screen.texts.iter().any(|line| line.text == wanted)
 }
+
+/// A server that printed its address as its first line. It is killed when this is dropped.
+pub struct Served {
+    pub url: String,
+    process: std::process::Child,
+}
+
+impl Served {
+    pub fn start(command: &mut Command) -> Self {
+        let (mut process, mut url) = (command.stdout(std::process::Stdio::piped()).spawn().unwrap(), String::new());
+        std::io::BufRead::read_line(&mut std::io::BufReader::new(process.stdout.as_mut().unwrap()), &mut url).unwrap();
+        assert!(url.starts_with("http://127.0.0.1:"), "it did not start");
+        Self { url: url.trim().to_owned(), process }
+    }
+
+    pub fn kill(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// The bytes of every file under a folder, as text.
+pub fn all_text_in(path: &Path) -> String {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.map(|entry| all_text_in(&entry.unwrap().path())).collect(),
+        Err(_) => String::from_utf8_lossy(&std::fs::read(path).unwrap_or_default()).into_owned(),
+    }
+}
+
+/// The address of a stand-in for Ollama that answers each prompt like this.
+pub fn stand_in_model(answer: fn(&str) -> Value) -> String {
+    let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
+    let address = server.server_addr().to_string();
+    std::thread::spawn(move || {
+        for mut request in server.incoming_requests() {
+            let asked: Value = serde_json::from_reader(request.as_reader()).unwrap();
+            let response = answer(asked["prompt"].as_str().unwrap()).to_string();
+            let reply = serde_json::json!({"model": "any", "created_at": "", "response": response, "done": true});
+            request.respond(tiny_http::Response::from_string(reply.to_string())).ok();
+        }
+    });
+    address
+}
+
+/// A synthetic voice saying each text, with this many seconds of silence after each.
+pub fn speech(texts: &[&str], pause: f32) -> Vec<f32> {
+    let lines: Vec<_> =
+        texts.iter().map(|&words| ("john", words.to_owned(), scratch(&format!("speech/{words}.wav")))).collect();
+    tapsight_simulator::speak(&lines, true).unwrap();
+    let said = lines.iter().map(|(.., path)| tapsight_voice::read_wav(path).unwrap());
+    said.flat_map(|samples| [samples, vec![0.0; (pause * 16_000.0) as usize]].concat()).collect()
+}
+
+pub fn write_wav(name: &str, samples: &[f32], sample_rate: u32, channels: u16) -> PathBuf {
+    let spec = hound::WavSpec { channels, sample_rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut wav = hound::WavWriter::create(scratch(name), spec).unwrap();
+    samples.iter().for_each(|sample| wav.write_sample((sample * 32767.0) as i16).unwrap());
+    wav.finalize().unwrap();
+    scratch(name)
+}

@@ -15,6 +15,7 @@
 //! ```
 
 mod audio;
+mod hint;
 mod registry;
 mod session;
 mod spoken;
@@ -23,6 +24,7 @@ mod understanding;
 pub use audio::{
     Ear, Hearing, MOST_WAV_SECONDS, Microphone, RATE, Resampler, Sound, Speaker, Transcriber, from_pcm, read_wav,
 };
+pub use hint::Hint;
 pub use registry::{Command, Registry, Verb};
 pub use session::{BLACK_SCREEN, Event, Input, Mode, Options, Overlay, Session, Status};
 pub use spoken::{MOST_UTTERANCE_CHARACTERS, clauses, normalised};

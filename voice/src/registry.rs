@@ -4,10 +4,10 @@ use serde::Serialize;
 use tapsight_matching::words;
 use tapsight_screen::{Affordance, Element, Role, Screen, State};
 
+use crate::Hint;
+
 /// A longer label is said by its first words.
 const MOST_WORDS: usize = 6;
-/// Whisper's prompt costs time, and is cut from the front.
-const MOST_HINT_BYTES: usize = 420;
 
 /// What a command does to its element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,10 +75,18 @@ fn verbs(element: &Element) -> impl Iterator<Item = (Verb, f32)> {
     })
 }
 
+fn label(element: &Element) -> &str {
+    element.caption.as_ref().filter(|_| element.role == Role::Field).unwrap_or(&element.label)
+}
+
 /// What an element is called aloud; empty if nothing.
 pub(crate) fn name(element: &Element) -> String {
-    let label = element.caption.as_ref().filter(|_| element.role == Role::Field).unwrap_or(&element.label);
-    words(label).into_iter().filter(|word| !word.contains('\u{fffd}')).take(MOST_WORDS).collect::<Vec<_>>().join(" ")
+    words(label(element))
+        .into_iter()
+        .filter(|word| !word.contains('\u{fffd}'))
+        .take(MOST_WORDS)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 impl Registry {
@@ -130,24 +138,40 @@ impl Registry {
         self.numbered.iter().map(|&at| &self.screen.elements[at])
     }
 
-    /// Words to prime the speech model with.
-    pub fn hint(&self) -> String {
+    /// What the speech model should expect.
+    pub fn hint(&self) -> Hint {
         let texts = self.screen.elements.iter().filter(|element| element.role == Role::Text);
-        let mut names: Vec<String> = Vec::new();
+        let mut labels: Vec<String> = Vec::new();
+        let second_lines =
+            self.numbered().flat_map(|element| element.lines.iter().skip(1).map(|line| line.text.as_str()));
+        // An acronym is said by its letters. Any longer word in capitals is only styled so.
+        let written = |text: &str| {
+            let word = |word: &str| {
+                if word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()) && text.len() == 3 {
+                    word.to_owned()
+                } else {
+                    word.to_lowercase()
+                }
+            };
+            text.split(|c: char| !c.is_alphanumeric() && c != '\'')
+                .filter(|word| !word.is_empty())
+                .take(MOST_WORDS)
+                .map(word)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
         for name in self
             .numbered()
             .chain(texts)
-            .map(name)
-            .filter(|name| name.contains(char::is_alphabetic) && name.split(' ').count() < MOST_WORDS)
+            .map(label)
+            .chain(second_lines)
+            .map(written)
+            .filter(|name| name.contains(char::is_alphabetic))
         {
-            if !names.contains(&name) && names.iter().map(|name| name.len() + 2).sum::<usize>() < MOST_HINT_BYTES {
-                names.push(name);
+            if !labels.contains(&name) {
+                labels.push(name);
             }
         }
-        format!(
-            " Buttons: {}. Go back. Scroll down. Show numbers. Tap {}.",
-            names.join(", "),
-            names.first().map_or("3", String::as_str)
-        )
+        Hint { labels }
     }
 }

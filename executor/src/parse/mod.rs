@@ -2,6 +2,8 @@
 
 pub(crate) mod devices;
 pub(crate) mod dumpsys;
+#[cfg(test)]
+mod fuzz;
 pub(crate) mod hierarchy;
 pub(crate) mod logcat;
 pub(crate) mod manifest;

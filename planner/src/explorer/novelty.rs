@@ -90,8 +90,20 @@ impl Explorer {
             }
             Some(_) => None,
         };
+        // Rows that differ only in their numbers are one row, and scrolling brings nothing but more of them.
+        let mut patterns: HashMap<String, usize> = HashMap::new();
+        controls
+            .iter()
+            .filter(|(control, _)| control.role == Role::Row)
+            .for_each(|(row, _)| *patterns.entry(pattern(&row.label)).or_default() += 1);
+        let is_feed = patterns.values().any(|count| *count >= LONG_LIST);
         let mut moves = Vec::new();
         for &(control, is_hidden) in &controls {
+            let is_figure =
+                control.role != Role::Field && !control.label.is_empty() && pattern(&control.label).is_empty();
+            if is_feed && (is_figure || !page.is_in_first_view(&Move::Tap(control.key()))) {
+                continue;
+            }
             let like_rows = controls.iter().filter(|(other, _)| are_alike(control, other)).count();
             let samples = |is_hold: bool| {
                 sampled.iter().filter(move |(other, trial)| {
@@ -114,7 +126,10 @@ impl Explorer {
             }
             let value = match control.role {
                 Role::Text
-                    if control.label.split_whitespace().count() > 4 || control.label == page.title() || idle >= 3 =>
+                    if control.is_icon
+                        || control.label.split_whitespace().count() > 4
+                        || control.label == page.title()
+                        || idle >= 3 =>
                 {
                     continue;
                 }
@@ -133,6 +148,7 @@ impl Explorer {
             let made = if control.role == Role::Field { Move::Fill(control.key()) } else { Move::Tap(control.key()) };
             moves.extend(openness(&made).map(|less| (made, value - less)));
             if control.role == Role::Row
+                && !is_hidden
                 && samples(true).next().is_none()
                 && self.record.trial(id, &Move::Hold(control.key())).is_none()
             {
@@ -147,7 +163,12 @@ impl Explorer {
                 .iter()
                 .any(|element| element.affords(Affordance::Swipe) && element.role == Role::Region);
         match self.record.trial(id, &down) {
-            Some(trial) if trial.outcome == Outcome::Changed && trial.count < MOST_SCROLLS && controls.len() < 60 => {
+            Some(trial)
+                if trial.outcome == Outcome::Changed
+                    && trial.count < MOST_SCROLLS
+                    && !is_feed
+                    && controls.len() < 60 =>
+            {
                 moves.push((down, 0.8 - 0.08 * trial.count as f32))
             }
             _ => moves.extend(

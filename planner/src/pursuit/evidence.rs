@@ -46,13 +46,13 @@ impl Pursuit {
             title.role == Role::Text && (screen.overlay.is_none() || self.is_dialog() || self.progress.has_begun)
         })?;
         let fit = wish.terms.fit(&title.label, matcher);
-        let is_exact = fit.precision > 0.9 && !fit.is_loose;
+        let is_exact = wish.terms.is_said_by(&title.label);
         // "Photos and videos" in a heading is not enough while a row says "Photos" and no more.
         let has_better = || {
             self.ranked_here(wish, matcher).iter().any(|(control, rank)| {
                 rank.is_final
                     && rank.fit.cover == fit.cover
-                    && rank.fit.precision > fit.precision
+                    && (rank.fit.precision > fit.precision || wish.terms.is_said_by(&control.label))
                     && control.role != Role::Text
             })
         };
@@ -64,7 +64,8 @@ impl Pursuit {
     fn complaint(&self, before: &View) -> Option<String> {
         let is_new = |text: &&String| !before.screen.texts.iter().any(|old| old.text == **text);
         let mut texts = self.navigator.view.screen.texts.iter().map(|line| &line.text).filter(is_new);
-        let is_same_place = self.navigator.view.page == before.page || self.navigator.view.screen.overlay.is_some();
+        let is_same_place = self.navigator.view.page == before.page
+            || (self.navigator.view.screen.overlay.is_some() && self.fields().is_empty());
         texts
             .find(|text| {
                 is_same_place && words(text).iter().any(|word| is_in(COMPLAINTS, word)) && !text.contains("undone")
@@ -222,7 +223,14 @@ impl Pursuit {
             && matcher.likeness(&wish.terms.phrase, &control.label) >= 0.8;
         // Plain text, or a word that only means the same, proves little unless it leads somewhere.
         let is_weak = wish.manner == Manner::Reach && !is_new_page && (rank.fit.is_loose || control.role == Role::Text);
-        let is_met = !is_weak && (rank.is_final || (rank.is_apt && cover == all) || is_paraphrase);
+        // A picker that shows the wanted value opens a list when it is tapped, and has chosen nothing.
+        let news = view.controls.iter().filter(|now| before.controls.iter().all(|old| old.label != now.label)).count();
+        let is_picker = wish.manner == Manner::Choose
+            && news >= 2
+            && view.controls.iter().any(|other| {
+                other.label == control.label && !other.bounds.contains(control.point) && other.role != Role::Text
+            });
+        let is_met = !is_picker && !is_weak && (rank.is_final || (rank.is_apt && cover == all) || is_paraphrase);
         self.progress.has_begun |= is_met;
         let is_titled = wish.manner == Manner::Reach && self.title_that_meets(wish, matcher).is_some();
         if is_met || is_titled {
@@ -241,10 +249,11 @@ impl Pursuit {
                 && wish.manner != Manner::Do
                 && is_new_page
                 && next.toggle(&self.navigator.view.controls).is_some();
+            let is_verbatim = wish.terms.is_said_by(&next.label) && !wish.terms.is_said_by(&control.label);
             other.is_final
                 && next.role != Role::Text
                 && !next.is(State::Selected)
-                && (is_setting || (is_closer && !(is_whole && rank.is_final)))
+                && (is_setting || is_verbatim || (is_closer && !(is_whole && rank.is_final)))
         };
         let fields = self.fields();
         if self.ranked_here(wish, matcher).iter().any(is_better) {

@@ -99,7 +99,7 @@ pub(super) fn rank(
     let cover = fit.cover | context | if control.role == Role::Row { Cover::default() } else { detail };
     let is_apt = (is_bare_state || is_about(terms, &control.label, fit)) && fit.cover.holds(core);
     let is_final = is_apt && cover == all && (fit.cover == all || !context.holds(fit.cover) || !core.is_empty());
-    let is_prose = control.role == Role::Text && control.label.split_whitespace().count() > 5;
+    let is_prose = control.role == Role::Text && (control.is_icon || control.label.split_whitespace().count() > 5);
     let is_unusable = matches!(control.role, Role::Field | Role::Slider) && !(is_final && *manner == Manner::Reach);
     let changes_something = is_toggle
         || control.affirms()
@@ -120,9 +120,12 @@ pub(super) fn rank(
     let holds_it = is_choice && captioned.precision > 0.9 && (captioned.cover | core) == all;
     let doubt = f32::from(fit.is_loose) * 0.4 + f32::from(control.role == Role::Text) * 0.35;
     if is_final {
-        let value =
-            4.0 + fit.precision + fit.cover.share_of(all) + f32::from(is_toggle && *manner != Manner::Reach) / 4.0
-                - doubt;
+        let value = 4.0
+            + f32::from(terms.is_said_by(&control.label) && control.role != Role::Text) / 4.0
+            + fit.precision
+            + fit.cover.share_of(all)
+            + f32::from(is_toggle && *manner != Manner::Reach) / 4.0
+            - doubt;
         return Some(Rank { value, fit, cover, is_apt, is_final, is_lead: true });
     }
     let news = |cover: Cover| (cover | context).share_of(all) - context.share_of(all);
@@ -139,6 +142,8 @@ pub(super) fn rank(
         }
         Role::Text if fit.cover.is_empty() && meant < 0.5 => return None,
         Role::Tab if !control.is(State::Selected) => 0.3,
+        // These mostly open a form, but may act at once.
+        _ if control.is_icon && is_in("add edit", &control.label) => -0.1,
         Role::Icon if control.percent[1] < 15 => 0.25,
         // A row with figures in it is data, and no way to elsewhere.
         Role::Row if control.detail.contains(|c: char| c.is_ascii_digit()) => 0.0,

@@ -229,8 +229,15 @@ impl Pursuit {
             let mut choices = self.choices(wish, &ways, matcher)?;
             let shows_more =
                 |control: &Control| is_opener(control) || matches!(control.role, Role::Tab | Role::Row | Role::Icon);
-            choices
-                .retain(|choice| choice.target.as_ref().is_none_or(|(control, _)| !only_looks || shows_more(control)));
+            // What is sought may be headed for, and is touched by its own intent once it shows.
+            let is_ahead = |choice: &Choice, control: &Control| {
+                choice.page != self.navigator.view.page || self.navigator.view.control(&control.key()).is_none()
+            };
+            choices.retain(|choice| {
+                choice.target.as_ref().is_none_or(|(control, rank)| {
+                    !only_looks || shows_more(control) || (rank.is_final && is_ahead(choice, control))
+                })
+            });
             if choices.first().is_none_or(|best| best.value < 1.0) && self.navigator.should_hide_keyboard() {
                 return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
             }

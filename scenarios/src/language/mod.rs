@@ -2,6 +2,8 @@
 
 pub(crate) mod command;
 mod flow;
+#[cfg(test)]
+mod fuzz;
 mod parse;
 mod schema;
 pub(crate) mod selector;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{RATE, Transcriber};
-use crate::VoiceError;
+use crate::{Hint, VoiceError};
 
 /// The voice detector's frame: 16 ms.
 const FRAME: usize = 256;
@@ -13,6 +13,8 @@ const TAIL_FRAMES: usize = 10;
 /// Less voice than this is a click or a cough.
 const LEAST_VOICED_FRAMES: usize = 8;
 const LEAST_LOUDNESS: f32 = 0.002;
+/// With a longer pause, the speaker is expected to go on after a short silence.
+const HASTY_FRAMES: usize = 62;
 /// Talk that goes on for longer is cut here.
 const MOST_SAMPLES: usize = 20 * RATE;
 
@@ -61,7 +63,7 @@ impl Ear {
     pub fn hear(
         &mut self,
         samples: &[f32],
-        hint: &dyn Fn() -> String,
+        hint: &dyn Fn() -> Hint,
         tell: &mut dyn FnMut(Hearing),
     ) -> Result<(), VoiceError> {
         let mut pending = std::mem::take(&mut self.unframed);
@@ -72,12 +74,12 @@ impl Ear {
     }
 
     /// Ends the utterance that is under way, as when the stream ends.
-    pub fn flush(&mut self, hint: &dyn Fn() -> String, tell: &mut dyn FnMut(Hearing)) -> Result<(), VoiceError> {
+    pub fn flush(&mut self, hint: &dyn Fn() -> Hint, tell: &mut dyn FnMut(Hearing)) -> Result<(), VoiceError> {
         self.hear(&vec![0.0; (self.pause_frames + LEAD_FRAMES) * FRAME], hint, tell)
     }
 
     /// The words of a whole recording, whatever pauses it has.
-    pub fn recording(&mut self, samples: &[f32], hint: &str) -> Result<String, VoiceError> {
+    pub fn recording(&mut self, samples: &[f32], hint: &Hint) -> Result<String, VoiceError> {
         let (mut parts, pause) = (Vec::new(), std::mem::replace(&mut self.pause_frames, 3 * RATE / FRAME));
         let mut tell = |hearing| {
             if let Hearing::Ended(words) = hearing {
@@ -88,9 +90,8 @@ impl Ear {
         let gain = (0.5 / samples.iter().fold(0.0, |most, sample| sample.abs().max(most))).min(10.0);
         let samples: Vec<f32> = samples.iter().map(|sample| sample * gain).collect();
         self.detector.reset();
-        let outcome = self
-            .hear(&samples, &|| hint.to_owned(), &mut tell)
-            .and_then(|()| self.flush(&|| hint.to_owned(), &mut tell));
+        let outcome =
+            self.hear(&samples, &|| hint.clone(), &mut tell).and_then(|()| self.flush(&|| hint.clone(), &mut tell));
         self.pause_frames = pause;
         outcome.map(|()| parts.join(" ").trim().to_owned())
     }
@@ -98,7 +99,7 @@ impl Ear {
     fn frame(
         &mut self,
         frame: &[f32; FRAME],
-        hint: &dyn Fn() -> String,
+        hint: &dyn Fn() -> Hint,
         tell: &mut dyn FnMut(Hearing),
     ) -> Result<(), VoiceError> {
         let loudness = (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt();
@@ -122,7 +123,7 @@ impl Ear {
             tell(Hearing::Began);
         }
         let is_over = self.silent >= self.pause_frames || self.utterance.len() >= MOST_SAMPLES;
-        if self.words.is_none() && (is_over || self.silent == TAIL_FRAMES) {
+        if self.words.is_none() && (is_over || (self.silent == TAIL_FRAMES && self.pause_frames <= HASTY_FRAMES)) {
             let words = self.transcriber.transcribe(&self.utterance, &hint())?;
             tell(Hearing::SoFar(words.clone()));
             self.words = Some(words);

@@ -1,21 +1,33 @@
 //! Speech to text, with Whisper.
 
+use tapsight_dictionary::sound_likeness;
 use tapsight_models::{ModelError, speech_model};
-use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState};
+use whisper_rs::{
+    FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState, WhisperTokenId,
+};
 
 use super::RATE;
-use crate::VoiceError;
+use super::constrained::Search;
+use crate::{Hint, VoiceError, normalised};
 
-/// Whisper was trained on 30 s, or 1,500 positions. It needs only this many, and some to spare, for a short utterance.
-const LEAST_POSITIONS: usize = 256;
+/// Whisper was trained on 30 s, or 1,500 positions. Clear speech needs far fewer; a brief utterance that stays in doubt
+/// gets a second try with more, which stands noise better.
+const POSITIONS: [usize; 2] = [256, 576];
+const BRIEF: usize = 7 * RATE / 2;
 const POSITIONS_A_SECOND: usize = 50;
 /// Given noise, it writes something all the same, with tokens that are on average less likely than this.
 const LEAST_LOG_PROBABILITY: f32 = -1.6;
+
+/// A label is taken for what was said if it is less likely than the free transcript by no more than this, in nats.
+const MARGIN: f32 = 6.0;
+const LEAST_LIKENESS: f64 = 0.42;
+const MOST_PROMPT_TOKENS: usize = 160;
 
 /// A loaded speech model.
 pub struct Transcriber {
     context: WhisperContext,
     state: WhisperState,
+    threads: usize,
 }
 
 fn fault(error: WhisperError) -> VoiceError {
@@ -37,6 +49,20 @@ fn without_echo(text: &str) -> String {
     words[..period.unwrap_or(words.len())].join(" ")
 }
 
+/// Whether the free transcript lets a label stand. Asked about labels that were not said, Whisper still has a favourite,
+/// so the two must sound somewhat alike; and what was plainly heard never becomes its opposite, or another number.
+fn bears_out(heard: &str, command: &str, chance: f32) -> bool {
+    let [said, meant] = [heard, command].map(normalised);
+    let [said_digits, digits] =
+        [&said, &meant].map(|text| text.chars().filter(char::is_ascii_digit).collect::<String>());
+    let name = |text: &str| text.split_once(' ').map_or("", |(_, rest)| rest).to_owned();
+    let is_alike = sound_likeness(&name(&said), &name(&meant)) >= LEAST_LIKENESS
+        || sound_likeness(&said, &meant) >= LEAST_LIKENESS + 0.25;
+    let is_other_number = !said_digits.is_empty() && said_digits != digits;
+    let is_ending = name(&meant).len() > name(&said).len() + 2 && name(&meant).ends_with(&name(&said));
+    (is_alike || chance > -2.0) && !is_other_number && !is_ending && !tapsight_matching::are_opposed(heard, command)
+}
+
 impl Transcriber {
     /// Loads a model by any name that [`speech_model`] takes.
     pub fn load(model: &str) -> Result<Self, VoiceError> {
@@ -44,19 +70,52 @@ impl Transcriber {
         whisper_rs::install_logging_hooks();
         let context = WhisperContext::new_with_params(speech_model(model)?, WhisperContextParameters::default())
             .map_err(fault)?;
-        Ok(Self { state: context.create_state().map_err(fault)?, context })
+        let threads = std::thread::available_parallelism().map_or(2, |cores| cores.get().min(4));
+        Ok(Self { state: context.create_state().map_err(fault)?, context, threads })
     }
 
-    /// The words of one utterance, leaning toward those of `hint`. Empty if it has none.
-    pub fn transcribe(&mut self, samples: &[f32], hint: &str) -> Result<String, VoiceError> {
-        let (hint, seconds) = (hint.replace('\0', ""), samples.len().div_ceil(RATE));
+    fn tokens(&self, text: &str) -> Result<Vec<WhisperTokenId>, WhisperError> {
         // There are never more tokens than bytes, and a smaller buffer would not be reported safely.
-        let prompt = self.context.tokenize(&hint, hint.len() + 1).map_err(fault)?;
+        self.context.tokenize(&text.replace('\0', ""), text.len() + 1)
+    }
+
+    /// The words of one utterance, leaning toward the hint's. Empty if it has none.
+    pub fn transcribe(&mut self, samples: &[f32], hint: &Hint) -> Result<String, VoiceError> {
+        let mut prompt = self.tokens(&hint.prompt()).map_err(fault)?;
+        prompt.drain(..prompt.len().saturating_sub(MOST_PROMPT_TOKENS));
+        let mut heard = String::new();
+        for positions in POSITIONS.into_iter().take(if samples.len() <= BRIEF { 2 } else { 1 }) {
+            let (words, likelihood, count) = self.freely(samples, &prompt, positions).map_err(fault)?;
+            let words = if likelihood >= LEAST_LOG_PROBABILITY * count as f32 { words } else { String::new() };
+            if !hint.leaves_doubt(&words) {
+                return Ok(words);
+            } else if count > 0 && samples.len() <= BRIEF {
+                let (chance, label) = self.likeliest_label(hint, prompt.len(), likelihood).map_err(fault)?;
+                if let Some(command) = label
+                    .map(|label| format!("Tap {}.", hint.labels[label]))
+                    .filter(|command| bears_out(&words, command, chance))
+                {
+                    return Ok(command);
+                }
+            }
+            heard = if words.is_empty() { heard } else { words };
+        }
+        Ok(heard)
+    }
+
+    /// The words, their log-probability, and their number of tokens.
+    fn freely(
+        &mut self,
+        samples: &[f32],
+        prompt: &[WhisperTokenId],
+        positions: usize,
+    ) -> Result<(String, f32, usize), WhisperError> {
+        let seconds = samples.len().div_ceil(RATE);
         let mut params = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
-        params.set_n_threads(std::thread::available_parallelism().map_or(2, |cores| cores.get().min(4)) as i32);
-        params.set_audio_ctx((seconds * POSITIONS_A_SECOND + 96).next_multiple_of(64).clamp(LEAST_POSITIONS, 1500) as i32);
-        params.set_max_tokens(6 + 6 * seconds as i32);
-        params.set_tokens(&prompt);
+        params.set_n_threads(self.threads as i32);
+        params.set_audio_ctx((seconds * POSITIONS_A_SECOND + 96).next_multiple_of(64).clamp(positions, 1500) as i32);
+        params.set_max_tokens(6 + 5 * seconds as i32);
+        params.set_tokens(prompt);
         params.set_language(Some("en"));
         params.set_temperature_inc(0.0);
         params.set_no_context(true);
@@ -64,14 +123,50 @@ impl Transcriber {
         params.set_single_segment(true);
         params.set_suppress_nst(true);
         params.set_print_progress(false);
-        self.state.full(params, &[samples, &[0.0; RATE / 4]].concat()).map_err(fault)?;
-        let Some(segment) = self.state.get_segment(0) else { return Ok(String::new()) };
-        let likelihoods: Vec<f32> = (0..segment.n_tokens())
-            .filter_map(|at| segment.get_token(at))
-            .map(|token| token.token_data().plog)
-            .collect();
-        let is_speech = likelihoods.iter().sum::<f32>() >= LEAST_LOG_PROBABILITY * likelihoods.len() as f32;
-        Ok(if is_speech { without_echo(&segment.to_str_lossy().map_err(fault)?) } else { String::new() })
+        self.state.full(params, &[samples, &[0.0; RATE / 4]].concat())?;
+        let Some(segment) = self.state.get_segment(0) else { return Ok(Default::default()) };
+        let tokens = (0..segment.n_tokens()).filter_map(|at| segment.get_token(at));
+        Ok((
+            without_echo(&segment.to_str_lossy()?),
+            tokens.map(|token| token.token_data().plog).sum(),
+            segment.n_tokens() as usize,
+        ))
+    }
+
+    /// The label for which "Tap LABEL." is nearly as likely as the free transcript, if there is one. The decoder still
+    /// holds the sound and the prompt.
+    fn likeliest_label(
+        &mut self,
+        hint: &Hint,
+        prompt_length: usize,
+        free: f32,
+    ) -> Result<(f32, Option<usize>), WhisperError> {
+        let mut spellings = Vec::new();
+        for (at, label) in hint.labels.iter().enumerate() {
+            let capital: String =
+                label.chars().take(1).flat_map(char::to_uppercase).chain(label.chars().skip(1)).collect();
+            for spelling in [label.to_lowercase(), capital] {
+                spellings.push((at, self.tokens(&format!(" {spelling}"))?));
+            }
+        }
+        let (endings, verb) = (
+            [self.tokens(".")?, self.tokens("!")?, self.tokens("?")?, vec![self.context.token_eot()]].concat(),
+            self.tokens(" Tap")?[0],
+        );
+        // The prompt's mark and its tokens come first, then the start and any language and task.
+        let place = prompt_length + if self.context.is_multilingual() { 4 } else { 2 };
+        let best = (free.max(-MARGIN * 2.0) - MARGIN, None);
+        let mut search = Search { state: &mut self.state, threads: self.threads, endings: &endings, best, steps: 0 };
+        let so_far = search.after(self.context.token_not(), place)?(verb);
+        if so_far > best.0 {
+            search.follow(
+                verb,
+                place + 1,
+                so_far,
+                &spellings.iter().map(|(at, tokens)| (*at, &tokens[..])).collect::<Vec<_>>(),
+            )?;
+        }
+        Ok(search.best)
     }
 }
 

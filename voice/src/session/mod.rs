@@ -16,7 +16,7 @@ use std::time::Duration;
 use tapsight_agent::{Agent, Errand};
 use tapsight_dictionary::Dictionary;
 
-use crate::{Ear, VoiceError};
+use crate::{Ear, Hint, VoiceError};
 pub use conversation::BLACK_SCREEN;
 use conversation::Conversation;
 pub use events::{Event, Input, Mode, Overlay, Status};
@@ -65,7 +65,7 @@ enum Message {
 /// What the threads share.
 #[derive(Default)]
 struct Shared {
-    hint: Mutex<String>,
+    hint: Mutex<Hint>,
     /// The action under way is to end.
     is_stopped: AtomicBool,
     /// Someone is speaking, so the processor is better spent on that than on watching the screen.
@@ -112,7 +112,7 @@ impl Session {
     }
 
     /// Words from the present screen, to prime the speech model with.
-    pub fn hint(&self) -> String {
+    pub fn hint(&self) -> Hint {
         self.shared.hint.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 

@@ -22,8 +22,7 @@ const VERBS: [(&str, Verb); 5] = [
     ("tap on,tap,click on,click,press on,press,touch,hit,push,select,choose,pick,toggle", Verb::Tap),
 ];
 /// What a speech model makes of a clipped "tap".
-const LIKE_TAP: &str =
-    "tab top tape cap tapp taps tapped tapping type tip tat tack tag tad hap pap chap trap stop app at that ta";
+const LIKE_TAP: &str = "tab top pat pad have tape cap tapp taps tapped tapping type tip tat tack tag tad hap pap chap trap stop app at that ta";
 /// With no verb, the words may be any talk, so they must be nearer.
 const BARE_MARGIN: f64 = 0.18;
 
@@ -134,7 +133,7 @@ impl Reader<'_> {
         let takes_text = screen.keyboard.is_some()
             || screen.elements.is_empty()
             || screen.elements.iter().any(|element| element.role == Role::Field);
-        if after(said, "type,write").is_some() && takes_text {
+        if (after(said, "type,write").is_some() || heard.trim().to_lowercase().starts_with("type ")) && takes_text {
             // As it was written, less the full stop that a speech model ends everything with.
             let mut words = heard
                 .trim()

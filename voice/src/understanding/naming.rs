@@ -118,7 +118,13 @@ impl Reader<'_> {
                 .iter()
                 .filter(|icon| element.lines.is_empty() && element.icon.as_deref() == Some(icon.name));
             let by_synonym = synonyms.flat_map(|icon| &icon.synonyms).map(|name| likeness(said, name) - 0.1);
-            let best = names(element).iter().map(|name| likeness(said, name)).chain(by_synonym).fold(0.0, f64::max);
+            let by_line = element.lines.iter().skip(1).map(|line| likeness(said, &normalised(&line.text)) - 0.07);
+            let best = names(element)
+                .iter()
+                .map(|name| likeness(said, name))
+                .chain(by_synonym)
+                .chain(by_line)
+                .fold(0.0, f64::max);
             best - if element.role == Role::Text { 0.08 } else { 0.0 }
         };
         let mut scored: Vec<(f64, Element)> = takers.iter().map(|&element| (score(element), element.clone())).collect();

@@ -1,0 +1,144 @@
+//! The planner and the explorer in made-up apps, where each row leads to some screen.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use tapsight_matching::Matcher;
+use tapsight_screen::{Element, Rect, Role, Screen};
+
+use crate::*;
+
+/// Each screen's rows, and where each leads. The last screen is in another app.
+type App = Vec<Vec<(&'static str, Role, usize)>>;
+
+const TITLES: [&str; 6] = ["Home", "Garden", "Kitchen", "Cellar", "Attic", "Elsewhere"];
+
+fn screen(app: &App, at: usize) -> Screen {
+    let row = |(place, &(label, role, _)): (i32, &(&str, Role, usize))| {
+        Element::new(role, Rect::new(0, 200 + 60 * place, 400, 250 + 60 * place)).labelled(label)
+    };
+    let title = Element::new(Role::Text, Rect::new(50, 30, 200, 60)).labelled(TITLES[at]);
+    Screen::new(400, 900, [title].into_iter().chain((0..).zip(&app[at]).map(row)).collect())
+}
+
+fn brief() -> Brief {
+    Brief::new("app", Policy::default().avoiding([("destroy".to_owned(), vec!["erase".to_owned()])]))
+}
+
+/// The labels that were tapped, the screen at the end, and how it ended.
+fn play(app: &App, mut next: impl FnMut(&Observation, &mut Matcher) -> Next) -> (Vec<String>, usize, Next) {
+    let (mut stack, mut effect, mut tapped) = (vec![0], Effect::NotTaken, Vec::new());
+    for _ in 0..3000 {
+        let (at, before) = (stack.last().copied().unwrap_or(5), stack.clone());
+        let shown = screen(app, at);
+        let mut seen = Observation::new(&shown, effect);
+        seen.package = Some(if stack.is_empty() {
+            "launcher"
+        } else if at == 5 {
+            "other"
+        } else {
+            "app"
+        });
+        let decision = match next(&seen, &mut Matcher::without_meaning()) {
+            Next::Take(decision) => decision,
+            end => return (tapped, at, end),
+        };
+        match decision.step {
+            Step::Tap(control) => {
+                let row = usize::try_from((control.point.y - 200).div_euclid(60)).ok().and_then(|row| app[at].get(row));
+                stack.extend(row.map(|row| row.2).filter(|to| *to != at));
+                tapped.push(control.label);
+            }
+            Step::Back => _ = stack.pop(),
+            Step::Restart | Step::Resume => stack = vec![0],
+            _ => {}
+        }
+        effect = if stack.last() == before.last() { Effect::Unchanged } else { Effect::Changed };
+    }
+    panic!("it loops: {:?}", &tapped[tapped.len().saturating_sub(9)..]);
+}
+
+fn pursue(app: &App, goal: &str, map: AppMap) -> (Vec<String>, usize, Next) {
+    let mut pursuit = Pursuit::new(&goal.parse().unwrap(), brief(), map);
+    play(app, |seen, matcher| pursuit.next(seen, matcher).unwrap())
+}
+
+fn any_app() -> impl Strategy<Value = App> {
+    let labels =
+        select(&["More", "OK", "Cancel", "Erase all", "Apples", "Pears", "Plums 1", "Plums 2", "back", ""][..]);
+    let roles = select(&[Role::Row, Role::Row, Role::Button, Role::Tab, Role::Switch, Role::Field, Role::Text][..]);
+    prop::collection::vec(prop::collection::vec((labels, roles, 0..6_usize), 0..5), 6)
+}
+
+proptest! {
+    #[test]
+    fn any_pursuit_ends_does_no_harm_and_claims_only_what_shows(app in any_app(), goal in select(&["open the attic", "feed the zebra", "turn on zebras"][..])) {
+        let (tapped, at, end) = pursue(&app, goal, AppMap::in_memory().unwrap());
+        prop_assert!(!tapped.contains(&"Erase all".into()));
+        prop_assert!(!matches!(end, Next::Done(_)) || (at == 4 && goal.contains("attic")), "{end:?}");
+    }
+
+    #[test]
+    fn any_exploration_ends_and_does_no_harm(app in any_app(), seed: u64) {
+        let mut explorer = Explorer::new(brief(), AppMap::in_memory().unwrap(), Record::default(), seed);
+        prop_assert!(!play(&app, |seen, matcher| explorer.next(seen, matcher).unwrap()).0.contains(&"Erase all".into()));
+    }
+}
+
+#[test]
+fn a_saved_map_gives_the_shortest_route_and_forgets_a_step_that_has_died() {
+    let row = |label, to| (label, Role::Row, to);
+    let mut app = vec![
+        vec![row("Apples", 1), row("Pears", 3)],
+        vec![row("Figs", 2)],
+        vec![row("Limes", 3)],
+        vec![row("Attic", 4)],
+        vec![row("Dust", 4)],
+        vec![],
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let map = || AppMap::open(folder.path(), "../app").unwrap();
+    let mut explorer = Explorer::new(brief(), map(), Record::default(), 0);
+    play(&app, |seen, matcher| explorer.next(seen, matcher).unwrap());
+    assert_eq!(pursue(&app, "open the attic", map()).0, ["Pears", "Attic"]);
+    app[0][1].2 = 0;
+    assert_eq!(pursue(&app, "open the attic", map()).0, ["Pears", "Apples", "Figs", "Limes", "Attic"]);
+    assert_eq!(pursue(&app, "open the attic", map()).0, ["Apples", "Figs", "Limes", "Attic"]);
+
+    rusqlite::Connection::open(folder.path().join("..-app.sqlite"))
+        .unwrap()
+        .execute_batch("PRAGMA user_version = 2")
+        .unwrap();
+    assert!(AppMap::open(folder.path(), "../app").err().unwrap().to_string().contains("newer tapsight"));
+}
+
+#[test]
+fn an_ok_is_judged_by_its_dialog_and_a_permission_is_granted() {
+    let dialog = |text: &str, button: &str| {
+        let place = |role, label, top| Element::new(role, Rect::new(50, top, 350, top + 40)).labelled(label);
+        let mut screen = Screen::new(
+            400,
+            900,
+            vec![
+                place(Role::Text, text, 300),
+                place(Role::Button, "Don't allow", 350),
+                place(Role::Button, button, 400),
+            ],
+        );
+        screen.overlay = Some(Rect::new(40, 280, 360, 460));
+        screen
+    };
+    let (matcher, policy) = (&mut Matcher::without_meaning(), brief().policy);
+    let mut harm = |screen: Screen| policy.harm(&Control::all_of(&screen)[2], &screen, matcher).map(str::to_owned);
+    assert_eq!(
+        [harm(dialog("Your notes will be erased.", "OK")), harm(dialog("Your notes are safe.", "OK"))],
+        [Some("destroy".into()), None]
+    );
+
+    let prompt = dialog("Allow App to take pictures?", "While using the app");
+    let mut seen = Observation::new(&prompt, Effect::NotTaken);
+    seen.package = Some("com.google.android.permissioncontroller");
+    let next = Pursuit::new(&"open the attic".parse().unwrap(), brief(), AppMap::in_memory().unwrap())
+        .next(&seen, matcher)
+        .unwrap();
+    assert!(matches!(next, Next::Take(decision) if decision.step.to_string().contains("While using")));
+}

@@ -9,10 +9,12 @@ TAPSIGHT = target/release/tapsight
 CASES ?= 20000
 LINTERS = .cache/linters
 
-.PHONY: release setup demo test lint check soak fuzz dist test-install bench test-ollama train evaluate
+.PHONY: build-tools test-tools release setup demo test lint check soak fuzz dist test-install bench test-ollama train evaluate
 
-release:
+build-tools:
 	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
+
+release: build-tools
 	cargo build --release --locked --workspace
 	-$(TAPSIGHT) doctor --no-device
 
@@ -33,11 +35,15 @@ demo: setup release
 	python3 -m venv .cache/speech && .cache/speech/bin/pip install -q piper-tts==1.8.0
 	touch $@
 
-test: setup release .cache/speech/ready
+test-tools: setup .cache/speech/ready
 	scripts/install-packages postgresql fonts-noto-color-emoji
-	cargo test --release --locked --workspace
 
-lint: scripts/node_modules/.package-lock.json
+# The installs wait on the network while the build runs. The tests wait on their phones, so one more than the cores run at once.
+test: build-tools
+	$(MAKE) test-tools & tools=$$!; $(MAKE) release; built=$$?; wait $$tools && exit $$built
+	RUST_TEST_THREADS=$$(($$(getconf _NPROCESSORS_ONLN) + 1)) cargo test --release --locked --workspace
+
+lint: build-tools scripts/node_modules/.package-lock.json
 	cargo fmt --all --check
 	cargo clippy --release --locked --workspace --all-targets -- -D warnings
 	test -x $(LINTERS)/bin/mypy || { python3 -m venv $(LINTERS) && $(LINTERS)/bin/pip install -q ruff mypy numpy; }

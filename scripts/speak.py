@@ -21,7 +21,9 @@ def voice(name: str) -> PiperVoice:
     for ending in ("onnx", "onnx.json"):
         file = FOLDER / f"{VOICES[name]}.{ending}"
         if not file.exists():
-            draft, _ = urllib.request.urlretrieve(f"{REPOSITORY}/en/{VOICES[name].replace('-', '/')}/{file.name}", f"{file}.part")
+            draft, _ = urllib.request.urlretrieve(
+                f"{REPOSITORY}/en/{VOICES[name].replace('-', '/')}/{file.name}", f"{file}.part"
+            )
             Path(draft).rename(file)
     # With more threads it spins, and starves whatever else is running.
     options = onnxruntime.SessionOptions()

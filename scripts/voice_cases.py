@@ -19,7 +19,9 @@ def commands(shared: Path, screens: str, folder: Path, count: int) -> list[dict[
     sys.path.insert(0, str(shared / "bench"))
     import truth
 
-    named = [(s, p, t) for s in truth.load(shared / "screens" / screens) for kind, p, t in s.phrases() if kind == "text"]
+    named = [
+        (s, p, t) for s in truth.load(shared / "screens" / screens) for kind, p, t in s.phrases() if kind == "text"
+    ]
     cases = []
     for number, (screen, phrase, target) in enumerate(random.Random(0).sample(named, count)):
         inner = [other.box for other in screen.targets if truth.area(other.box) < truth.area(target.box)]
@@ -50,7 +52,9 @@ def talk(folder: Path) -> list[str]:
 
 def round_trip(folder: Path) -> list[str]:
     """Two commands that take turns in the demo app."""
-    takes = [(name, text, folder / "round" / f"{name} {text}wav") for name in VOICES for text in ("Tap lists.", "Go back.")]
+    takes = [
+        (name, text, folder / "round" / f"{name} {text}wav") for name in VOICES for text in ("Tap lists.", "Go back.")
+    ]
     for name, text, path in takes:
         speak(name, text, path, is_steady=True)
     return [str(path) for _, _, path in takes]

@@ -78,7 +78,11 @@ impl Control {
         let share = |part: i32, whole: u32| (part * 200 / whole.max(1) as i32 + 1) / 2;
         let is_ornament =
             screen.elements.iter().any(|other| other.affords(Affordance::Tap) && other.bounds.contains(element.point));
-        let can_be_tapped = element.affords(Affordance::Tap) || element.is(State::Disabled);
+        let leads_a_row = |row: &Element| {
+            row.role == Role::Row && row.bounds.contains(element.point) && element.point.x < screen.width as i32 / 5
+        };
+        let is_own_control = element.role != Role::Icon || !screen.elements.iter().any(leads_a_row);
+        let can_be_tapped = (element.affords(Affordance::Tap) && is_own_control) || element.is(State::Disabled);
         Self {
             label: cut(&element.label),
             detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),

@@ -91,7 +91,8 @@ impl Layout {
         if is_evident || (has_same_title && share >= 0.7 && (is_named || fullness >= 0.5)) {
             return Some(Likeness::Labels(share + fullness / 4.0 + f32::from(has_same_title)));
         }
-        if !is_named && !(seen.labels.is_empty() && self.labels.is_empty()) {
+        let are_wordless = seen.labels.is_empty() && self.labels.is_empty();
+        if !is_named && !are_wordless {
             return None;
         }
         let bones = self.skeleton.intersection(&seen.skeleton).count() as f32;

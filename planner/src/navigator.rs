@@ -29,14 +29,18 @@ impl View {
         pull(self.controls.iter())
     }
 
-    /// Whether there may be more below.
-    pub(crate) fn may_scroll(&self) -> bool {
+    /// Whether its content runs down to its bottom edge.
+    pub(crate) fn is_full(&self) -> bool {
         let area = self.screen.overlay.unwrap_or(self.screen.bounds());
         let is_tall = area.height() * 2 > self.screen.height as i32;
         let is_low =
-            |control: &&Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 4 / 5;
-        self.screen.elements.iter().any(|element| element.affords(Affordance::Scroll))
-            || (is_tall && self.controls.iter().any(|control| is_low(&control)))
+            |control: &Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 3 / 4;
+        is_tall && self.controls.iter().any(is_low)
+    }
+
+    /// Whether there may be more below.
+    pub(crate) fn may_scroll(&self) -> bool {
+        self.is_full() || self.screen.elements.iter().any(|element| element.affords(Affordance::Scroll))
     }
 }
 

@@ -65,7 +65,7 @@ mod tests {
     fn only_the_small_and_the_faint_are_reported() {
         // Stripes of black on white, and of light grey on white from row 100 down.
         let shade = |at: usize| {
-            if at / 3 % 2 == 0 {
+            if (at / 3).is_multiple_of(2) {
                 255
             } else if at < 100 * 600 {
                 0

@@ -14,11 +14,12 @@ fn it_passes_the_sign_in_finds_the_crash_and_leaves_the_account_alone() {
         phone.run(&[&["explore", DEMO_APP, "--output", text(&folder)], &values[..], more].concat())
     };
     explore(&["--max-steps", "6"]).prints("the budget of steps is spent");
-    while Findings::open(&folder).is_ok_and(|so_far| {
+    let is_unfinished = |so_far: Findings| {
         so_far.steps < 200
             && (so_far.crashes.is_empty() || !so_far.flaws.iter().any(|flaw| flaw.control.contains("Delete account")))
-    }) {
-        explore(&["--resume", "--max-steps", "30"]);
+    };
+    while is_unfinished(Findings::open(&folder).unwrap()) {
+        explore(&["--resume", "--max-steps", "20"]);
     }
     explore(&["--resume", "--max-steps", "0"]).reports("1.yaml reproduces it");
     let findings = Findings::open(&folder).unwrap();

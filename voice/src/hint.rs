@@ -37,7 +37,10 @@ impl Hint {
             |words: &str| self.labels.iter().any(|label| normalised(label).replace(' ', "") == words.replace(' ', ""));
         let is_number = rest.trim_start_matches("number ").starts_with(|c: char| c.is_ascii_digit())
             || first.parse::<u32>().is_ok();
-        let is_clear = is_label(&said) || is_label(rest) || is_number || said.contains("and then");
+        let is_clear = is_label(&said)
+            || (["tap", "click", "press", "touch", "select", "choose"].contains(&first) && is_label(rest))
+            || is_number
+            || said.contains("and then");
         !is_clear && !OTHER_OPENINGS.split_whitespace().any(|word| word == first)
     }
 }

@@ -170,7 +170,7 @@ impl Pursuit {
         let (context, drift) = match rank.is_lead {
             true => (
                 parent.context | if rank.fit.precision >= 0.5 { rank.fit.cover } else { Cover::default() },
-                parent.drift / 2.0,
+                parent.drift / 2.0 - 0.15,
             ),
             false => (Cover::default(), parent.drift + 0.25),
         };

@@ -44,6 +44,7 @@ struct Visit {
     drift: f32,
     scrolls: usize,
     has_more: bool,
+    is_full: bool,
 }
 
 /// The state of the current intent.

@@ -135,7 +135,7 @@ pub(super) fn rank(
         + fit.cover.share_of(all) * 0.2;
     let text = format!("{} {}", control.label, if control.role == Role::Row { &control.detail } else { "" });
     let meant =
-        if control.label.is_empty() { 0.0 } else { (matcher.likeness(&terms.phrase, &text) - 0.2).max(0.0) * 1.8 };
+        if control.label.is_empty() { 0.0 } else { (matcher.likeness(&terms.phrase, &text) - 0.15).max(0.0) * 2.0 };
     let habit = match control.role {
         _ if is_opener(control) => {
             0.62 + f32::from(matches!(manner, Manner::Set(_) | Manner::Choose) && is_named("settings", control)) / 2.0

@@ -51,6 +51,7 @@ impl Pursuit {
         let has_more = self.navigator.view.may_scroll() && self.navigator.can_scroll(Direction::Down);
         let visit = self.progress.visits.entry(self.navigator.view.page).or_default();
         (visit.context, visit.has_more) = (visit.context | context, has_more && visit.scrolls != usize::MAX);
+        visit.is_full = self.navigator.view.is_full();
         if !self.navigator.can_scroll(Direction::Down) {
             visit.scrolls = usize::MAX;
         }
@@ -150,7 +151,7 @@ impl Pursuit {
                 let value = if rows.count() >= 4 {
                     3.5
                 } else {
-                    (if is_data { 0.4 } else { 0.75 }) + visit.context.share_of(wish.terms.all())
+                    (if is_data || !visit.is_full { 0.35 } else { 0.75 }) + visit.context.share_of(wish.terms.all())
                         - 0.09 * visit.scrolls as f32
                 };
                 choices.push(Choice { page: id, made: Move::Scroll(Direction::Down), value, target: None });
@@ -182,18 +183,10 @@ impl Pursuit {
     fn ways_out(&self) -> Vec<Choice> {
         let (view, root) = (&self.navigator.view, self.navigator.trail[0]);
         let page = self.navigator.map.page(root);
-        let has_arrow = page.controls.iter().any(|known| known.control.leads_up());
-        let mut moves = vec![(
-            root,
-            Move::Back,
-            if page.is_overlay() {
-                0.2
-            } else if has_arrow {
-                0.4
-            } else {
-                -0.6
-            },
-        )];
+        let mut moves = vec![(root, Move::Back, if page.is_overlay() { 0.2 } else { -0.6 })];
+        // The app's own arrow leads to the parent screen, even where Back would leave the app.
+        let arrow = page.controls.iter().find(|known| known.control.leads_up());
+        moves.extend(arrow.map(|arrow| (root, Move::Tap(arrow.key.clone()), 0.45)));
         if self.progress.visits.get(&view.page).is_some_and(|visit| visit.scrolls == 0) && view.may_scroll() {
             moves.push((view.page, Move::Scroll(Direction::Up), if view.page == root { 0.1 } else { -0.4 }));
         }
@@ -300,7 +293,7 @@ impl Pursuit {
                 format!("it opens a menu, which may hold {sought:?}")
             }
             (Some((_, rank)), _) if is_there && rank.is_lead => format!("it comes nearest to {sought:?}"),
-            (Some((target, rank)), _) if rank.is_final || rank.value == 0.0 => format!("the way to {target} is known"),
+            (Some((target, rank)), _) if rank.is_final || choice.value > 4.0 => format!("the way to {target} is known"),
             (Some((target, _)), _) if !is_there => format!("{target} promises more than anything here"),
             (_, Step::Back) => format!("{sought:?} is not here"),
             _ => format!("to look for {sought:?}"),

@@ -59,7 +59,8 @@ fn bears_out(heard: &str, command: &str, chance: f32) -> bool {
     let is_alike = sound_likeness(&name(&said), &name(&meant)) >= LEAST_LIKENESS
         || sound_likeness(&said, &meant) >= LEAST_LIKENESS + 0.25;
     let is_other_number = !said_digits.is_empty() && said_digits != digits;
-    let is_ending = name(&meant).len() > name(&said).len() + 2 && name(&meant).ends_with(&name(&said));
+    let is_ending =
+        said.contains(' ') && name(&meant).len() > name(&said).len() + 2 && name(&meant).ends_with(&name(&said));
     (is_alike || chance > -2.0) && !is_other_number && !is_ending && !tapsight_matching::are_opposed(heard, command)
 }
 

@@ -22,7 +22,7 @@ const VERBS: [(&str, Verb); 5] = [
     ("tap on,tap,click on,click,press on,press,touch,hit,push,select,choose,pick,toggle", Verb::Tap),
 ];
 /// What a speech model makes of a clipped "tap".
-const LIKE_TAP: &str = "tab top pat pad have tape cap tapp taps tapped tapping type tip tat tack tag tad hap pap chap trap stop app at that ta";
+const LIKE_TAP: &str = "tab top hack half her pat pad have tape cap tapp taps tapped tapping type tip tat tack tag tad hap pap chap trap stop app at that ta";
 /// With no verb, the words may be any talk, so they must be nearer.
 const BARE_MARGIN: f64 = 0.18;
 
@@ -118,10 +118,8 @@ impl Reader<'_> {
             Self::verbs(said).map(|(verb, name)| (verb, name, true)).chain([(Verb::Tap, said, false)]).chain(shown);
         for (verb, name, has_verb) in readings {
             let numbered = self.numbered(name, has_verb);
-            let is_a_number = self.context.numbers.is_some() || name.starts_with("number ");
-            let mut named = || {
-                Some(self.named(verb, name)).filter(|named| !named.is_empty() && !(is_a_number && numbered.is_some()))
-            };
+            let is_a_number = numbered.is_some() && (self.context.numbers.is_some() || name.starts_with("number "));
+            let mut named = || Some(self.named(verb, name)).filter(|named| !named.is_empty() && !is_a_number);
             if let Some(elements) = named().or(numbered.clone().map(|element| vec![element])) {
                 return Some(Understanding::of(
                     Certainty::Exact,

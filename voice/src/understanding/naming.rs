@@ -14,7 +14,7 @@ const TIE: f64 = 0.06;
 /// What two texts do not share must itself sound this alike: "create account" is no slip for "delete account".
 const LEAST_REMAINDER: f64 = 0.52;
 /// What the matcher's finds count as: a part of a label or a place, and a meaning.
-const BY_LETTERS: f64 = 0.85;
+const BY_LETTERS: f64 = 0.9;
 const BY_MEANING: f64 = 0.72;
 
 /// How alike two normalised texts sound; 0 if they differ in a number, as opposites, or in that one only ends the other.
@@ -96,6 +96,11 @@ impl Reader<'_> {
         };
         let mut called: Vec<_> =
             self.registry.numbered().filter(|element| self.takes(verb, element)).filter(is_called).cloned().collect();
+        // An element's own words come before its caption.
+        let is_own = |element: &Element| [&whole, &bare].contains(&&normalised(&element.label).replace(' ', ""));
+        if called.iter().any(is_own) {
+            called.retain(is_own);
+        }
         // Written words come before the name of a shape.
         if called.iter().any(|element| !element.lines.is_empty()) {
             called.retain(|element| !element.lines.is_empty() || element.role != Role::Icon);
@@ -118,7 +123,8 @@ impl Reader<'_> {
                 .iter()
                 .filter(|icon| element.lines.is_empty() && element.icon.as_deref() == Some(icon.name));
             let by_synonym = synonyms.flat_map(|icon| &icon.synonyms).map(|name| likeness(said, name) - 0.1);
-            let by_line = element.lines.iter().skip(1).map(|line| likeness(said, &normalised(&line.text)) - 0.07);
+            // One that is spelled rightly is left to the matcher, which aims at that line.
+            let by_line = element.lines.iter().skip(1).map(|line| likeness(said, &normalised(&line.text)) - 0.11);
             let best = names(element)
                 .iter()
                 .map(|name| likeness(said, name))
@@ -137,9 +143,14 @@ impl Reader<'_> {
                 Match::Ambiguous(equals) => equals,
                 Match::NotFound(_) => Vec::new(),
             };
-            let is_an_ending =
-                |element: &Element| names(element).iter().any(|name| name.ends_with(said) && name != said);
-            let found = found.into_iter().filter(|each| !is_an_ending(&each.element));
+            let is_an_ending = |element: &Element| {
+                names(element)
+                    .iter()
+                    .any(|name| name.ends_with(said) && !name.ends_with(&format!(" {said}")) && name != said)
+            };
+            let found = found
+                .into_iter()
+                .filter(|each| !is_an_ending(&each.element) && (each.basis != Basis::Meaning || said.contains(' ')));
             scored.extend(
                 found.map(|each| (if each.basis == Basis::Meaning { BY_MEANING } else { BY_LETTERS }, each.element)),
             );

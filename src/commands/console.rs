@@ -27,9 +27,9 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     options.prompt_delay = SENT_TIME;
     let ((session, events), (sound, pieces)) =
         (Session::start(agent, speech::dictionary()?, options), std::sync::mpsc::channel());
-    match args.listening.recognition.ear() {
-        Ok(ear) => drop(session.listen(ear, pieces)),
-        Err(error) => log::warn!("{error}. The console takes typed commands only"),
+    let listener = session.clone();
+    if let Err(error) = args.listening.recognition.ear().map(move |ear| listener.listen(ear, pieces)) {
+        log::warn!("{error}. The console takes typed commands only");
     }
     speech::sync_in_the_background()?;
     output::print(console.url())?;

@@ -38,10 +38,11 @@ demo: setup release
 test-tools: setup .cache/speech/ready
 	scripts/install-packages postgresql fonts-noto-color-emoji
 
-# The installs wait on the network while the build runs. The tests wait on their phones, so one more than the cores run at once.
+# The installs wait on the network while the build runs. Live sound breaks up on a busy machine, so its test runs alone.
 test: build-tools
 	$(MAKE) test-tools & tools=$$!; $(MAKE) release; built=$$?; wait $$tools && exit $$built
-	RUST_TEST_THREADS=$$(($$(getconf _NPROCESSORS_ONLN) + 1)) cargo test --release --locked --workspace
+	cargo test --release --locked --workspace -- --skip live_
+	cargo test --release --locked --workspace --test cli -- live_
 
 lint: build-tools scripts/node_modules/.package-lock.json
 	cargo fmt --all --check

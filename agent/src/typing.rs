@@ -40,6 +40,8 @@ impl Agent {
             Verdict::Shown => return Ok(Typed::ReadBack),
             Verdict::Masked => return Ok(Typed::Masked),
             Verdict::Unsure => return Ok(Typed::Unconfirmed),
+            // Such text arrives in one piece, and may hold what no reader here can read.
+            Verdict::Wrong(_) if !text.is_ascii() => return Ok(Typed::Unconfirmed),
             Verdict::Wrong(erase) => erase,
         };
         self.device.perform(&Action::Press(vec![Key::BACKSPACE; erase]))?;

@@ -41,7 +41,7 @@ fn enter(page: &mut Desktop, words: &str) {
 }
 
 #[test]
-fn a_whole_session_needs_neither_keyboard_nor_mouse() {
+fn live_speech_runs_a_whole_session_without_keyboard_or_mouse() {
     let phone = Phone::at("home");
     let console = serve(&phone);
     let said = [

@@ -47,12 +47,19 @@ fn it_passes_the_sign_in_finds_the_crash_and_leaves_the_account_alone() {
 }
 
 #[test]
-fn it_says_when_a_sign_in_bars_the_way_and_refuses_what_it_cannot_use() {
+fn it_refuses_what_it_cannot_use() {
     let (phone, workspace) = (Phone::at("signin"), Workspace::new().file("app.apk", "no archive"));
     let folder = workspace.0.path().join("report");
     phone.run(&["explore", DEMO_APP, "--output", text(&folder), "--resume"]).fails(2, "leave out --resume");
     phone.run(&["explore", "no.such.app", "--output", text(&folder)]).fails(2, "no.such.app");
     phone.run(&["explore", text(&workspace.0.path().join("app.apk"))]).fails(2, "cannot be read");
+}
+
+#[test]
+#[ignore = "takes long; `make soak` runs it"]
+fn soak_it_says_when_a_sign_in_bars_the_way() {
+    let (phone, workspace) = (Phone::at("signin"), Workspace::new());
+    let folder = workspace.0.path().join("report");
     phone
         .run(&["explore", DEMO_APP, "--output", text(&folder), "--max-disk", "0"])
         .prints("a sign-in form bars the way");

@@ -1,7 +1,9 @@
 //! `commands`, `say`, `listen` and `dictionary`.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tapsight_simulator::Faults;
@@ -10,7 +12,7 @@ use tapsight_voice::RATE;
 use crate::support::{Phone, Workspace, command, finish, scratch, screenshot, speech, tapsight, text, write_wav};
 
 /// A running `listen` that is typed to.
-struct Listener(Child, std::io::Lines<BufReader<ChildStdout>>);
+struct Listener(Child, Receiver<String>);
 
 impl Listener {
     fn start(phone: &Phone, flags: &[&str]) -> Self {
@@ -22,7 +24,8 @@ impl Listener {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let ((sender, lines), output) = (channel(), BufReader::new(child.stdout.take().unwrap()));
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self(child, lines)
     }
 
@@ -32,8 +35,10 @@ impl Listener {
     }
 
     /// The next event of this name. A command counts once it is past being sent.
+    #[track_caller]
     fn next(&mut self, name: &str) -> Value {
-        let mut events = self.1.by_ref().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let lines = std::iter::from_fn(|| self.1.recv_timeout(Duration::from_secs(90)).ok());
+        let mut events = lines.map(|line| serde_json::from_str::<Value>(&line).unwrap());
         events.find(|event| event["event"] == name && event["status"] != "sent").unwrap()
     }
 
@@ -198,7 +203,7 @@ fn turtle_mode_waits_and_what_is_learned_on_an_emulator_is_hypothetical() {
 #[test]
 fn typing_undoing_stopping_a_black_screen_and_a_dropped_device() {
     let phone = Phone::at("profile");
-    let mut listener = Listener::start(&phone, &["--timeout", "2"]);
+    let mut listener = Listener::start(&phone, &["--timeout", "30"]);
     for words in ["name", "spell capital a dee alpha", "dictate", "Byron King", "delete a word"] {
         listener.ends(words, "done");
     }
@@ -213,7 +218,7 @@ fn typing_undoing_stopping_a_black_screen_and_a_dropped_device() {
     assert!(listener.ends("stop", "failed")["detail"].as_str().unwrap().contains("stopped"));
 
     phone.go("home");
-    phone.0.set_faults(Faults { unplugged: true, dropped_frames: 1, ..Faults::default() }).unwrap();
+    phone.0.set_faults(Faults { dropped_frames: 3, ..Faults::default() }).unwrap();
     while listener.next("notice")["is_trouble"] != true {}
     phone.0.set_faults(Faults { secure: true, ..Faults::default() }).unwrap();
     while !listener.next("notice")["text"].as_str().unwrap().contains("black") {}

@@ -103,7 +103,9 @@ impl Agent {
                     self.device.perform(&Action::Press([vec![Key::END], vec![Key::BACKSPACE; *erase]].concat()))?;
                 }
                 if reads_back {
-                    self.type_text(text, None)?;
+                    if self.type_text(text, None)? != crate::Typed::Unconfirmed {
+                        return Ok(Effect::Changed);
+                    }
                     let typed = self.passing_frames();
                     return Ok(effect(
                         text.is_empty()

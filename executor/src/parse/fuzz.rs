@@ -33,6 +33,11 @@ fn damaged() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+#[test]
+fn a_blamed_name_cannot_steer_a_terminal() {
+    assert_eq!(logcat::crashes("12-25 09:30:00.000 E/AndroidRuntime(7): Process: a.b\x1b, PID: 7")[0].package, "a.b");
+}
+
 proptest! {
     #[test]
     fn no_parser_panics_or_invents_anything(bytes in damaged()) {

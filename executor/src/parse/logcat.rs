@@ -72,7 +72,7 @@ pub(crate) fn crashes(log: &str) -> Vec<Crash> {
         let stated =
             rest.iter().find(|line| line.message.starts_with("Reason: ") || line.message.starts_with("signal "));
         Some(Crash {
-            package: package.to_owned(),
+            package: tapsight_screen::one_line(package),
             is_anr,
             cause: tapsight_screen::one_line(
                 stated.or(rest.first()).map_or("", |line| line.message.trim_start_matches("Reason: ")),

@@ -210,8 +210,9 @@ impl Conversation {
             })
         };
         Ok(match &bubble.order {
-            _ if !has_changed => return Err("it changed nothing on the screen".into()),
+            // One narrow letter looks like no more than the caret.
             Some(Order::Type(text)) => erasing(text.chars().count()),
+            _ if !has_changed => return Err("it changed nothing on the screen".into()),
             Some(Order::Scroll(toward, _)) => step(Step::Scroll(toward.opposite())),
             Some(Order::Swipe(finger)) => step(Step::Swipe(finger.opposite())),
             Some(Order::Drag(from, to)) => Job::Act(Action::Drag { from: *to, to: *from }),

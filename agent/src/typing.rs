@@ -1,5 +1,7 @@
 //! Typing into a field, and reading it back.
 
+use std::time::{Duration, Instant};
+
 use tapsight_executor::is_unchanged;
 use tapsight_screen::{Action, Affordance, Element, Key, Rect, Role, TextLine};
 
@@ -8,6 +10,7 @@ use crate::{Agent, AgentError, Sight, Target};
 
 /// Nothing is retyped on a reading less sure than this.
 const SURE_READING: f32 = 0.7;
+const BLINK: Duration = Duration::from_secs(1);
 
 /// What the screen showed after typing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +79,18 @@ impl Agent {
         self.look_after_acting()
     }
 
+    /// A caret that touches the last letter can hide it, so a text is wrong only if it stays so through a blink.
     fn read_back(&mut self, typed: &str, before: &Sight) -> Result<Verdict, AgentError> {
+        let (mut verdict, start) = (self.read_once(typed, before)?, Instant::now());
+        while matches!(verdict, Verdict::Wrong(_)) && start.elapsed() < BLINK {
+            let frame = self.device.capture()?;
+            self.keep(frame);
+            verdict = Some(self.read_once(typed, before)?).filter(|again| *again == Verdict::Shown).unwrap_or(verdict);
+        }
+        Ok(verdict)
+    }
+
+    fn read_once(&mut self, typed: &str, before: &Sight) -> Result<Verdict, AgentError> {
         let after = match self.look_after_acting() {
             // The last digit of a PIN may lead to a secure screen.
             Err(AgentError::Device(tapsight_executor::DeviceError::SecureScreen)) => return Ok(Verdict::Unsure),

@@ -201,9 +201,9 @@ fn turtle_mode_waits_and_what_is_learned_on_an_emulator_is_hypothetical() {
 }
 
 #[test]
-fn typing_undoing_stopping_a_black_screen_and_a_dropped_device() {
+fn typing_undoing_stopping_a_black_screen_and_a_lost_device() {
     let phone = Phone::at("profile");
-    let mut listener = Listener::start(&phone, &["--timeout", "30"]);
+    let mut listener = Listener::start(&phone, &["--timeout", "8"]);
     for words in ["name", "spell capital a dee alpha", "dictate", "Byron King", "delete a word"] {
         listener.ends(words, "done");
     }
@@ -218,7 +218,7 @@ fn typing_undoing_stopping_a_black_screen_and_a_dropped_device() {
     assert!(listener.ends("stop", "failed")["detail"].as_str().unwrap().contains("stopped"));
 
     phone.go("home");
-    phone.0.set_faults(Faults { dropped_frames: 3, ..Faults::default() }).unwrap();
+    phone.0.set_faults(Faults { hang: true, ..Faults::default() }).unwrap();
     while listener.next("notice")["is_trouble"] != true {}
     phone.0.set_faults(Faults { secure: true, ..Faults::default() }).unwrap();
     while !listener.next("notice")["text"].as_str().unwrap().contains("black") {}

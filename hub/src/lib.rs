@@ -3,6 +3,7 @@
 
 mod admin;
 mod metrics;
+mod queue;
 mod routes;
 mod store;
 mod sync;

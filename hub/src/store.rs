@@ -6,6 +6,7 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{Any, AnyPool, Executor, Transaction};
 
 use crate::HubError;
+use crate::queue::Queue;
 
 const VERSION: i64 = 1;
 /// `sequence` counts an account's changes, and is the cursor of its machines. `words` counts the accounts that hold each.
@@ -32,6 +33,8 @@ pub struct Store {
     /// SQLite takes one writer at a time, and queues them far better here than by its own retries.
     writers: AnyPool,
     is_sqlite: bool,
+    /// PostgreSQL needs none: it joins commits by itself.
+    pub(crate) queue: Option<Queue>,
 }
 
 impl Store {
@@ -55,7 +58,8 @@ impl Store {
                 .connect(&url)
         };
         let writers = pool(if is_sqlite { 1 } else { 16 }).await?;
-        let store = Self { readers: if is_sqlite { pool(4).await? } else { writers.clone() }, writers, is_sqlite };
+        let store =
+            Self { readers: if is_sqlite { pool(4).await? } else { writers.clone() }, writers, is_sqlite, queue: None };
         if is_sqlite {
             // Another process may be making the same switch, and either mode is correct.
             store.writers.execute("PRAGMA journal_mode = WAL").await.ok();
@@ -74,7 +78,10 @@ impl Store {
             db.execute(SCHEMA).await?;
         }
         match sqlx::query_scalar("SELECT version FROM hub").fetch_one(&mut *db).await? {
-            VERSION => Ok(db.commit().await.map(|()| store)?),
+            VERSION => {
+                db.commit().await?;
+                Ok(Self { queue: is_sqlite.then(|| Queue::start(store.clone())), ..store })
+            }
             newer => {
                 Err(HubError::Refused(format!("the hub's database is in format {newer}, which needs a newer tapsight")))
             }

@@ -20,6 +20,13 @@ pub(crate) struct Caller {
     globals_version: i64,
 }
 
+/// How things stand after an account's changes.
+#[derive(Clone, Copy)]
+pub(crate) struct Kept {
+    sequence: i64,
+    moved_globals: bool,
+}
+
 /// Moves the count of accounts behind each word. They come sorted, so that two copies of the hub cannot deadlock.
 async fn recount(db: &mut AnyConnection, steps: BTreeMap<(String, String), i64>) -> sqlx::Result<bool> {
     let mut has_crossed = false;
@@ -47,6 +54,43 @@ async fn reserve(db: &mut AnyConnection, account: i64, count: usize) -> sqlx::Re
         .await
 }
 
+/// Keeps those changes that are newer than what it has.
+pub(crate) async fn keep(db: &mut AnyConnection, account: i64, changes: &[Change]) -> sqlx::Result<Kept> {
+    let mut steps = BTreeMap::new();
+    let last = reserve(db, account, changes.len()).await?;
+    for (sequence, Change { correction: key, changed, deleted, .. }) in (last - changes.len() as i64 + 1..).zip(changes)
+    {
+        let sql = "SELECT changed, deleted FROM corrections WHERE account = $1 AND kind = $2 AND original = $3 AND correction = $4";
+        let known: Option<(i64, i64)> = query_as(sql)
+            .bind(account)
+            .bind(key.kind.name())
+            .bind(&key.original)
+            .bind(&key.correction)
+            .fetch_optional(&mut *db)
+            .await?;
+        let new = (*changed, i64::from(*deleted));
+        if known.is_some_and(|known| known >= new) {
+            continue;
+        }
+        let sql = "INSERT INTO corrections VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (account, kind, original, correction) DO UPDATE SET changed = $5, deleted = $6, sequence = $7";
+        query(sql)
+            .bind(account)
+            .bind(key.kind.name())
+            .bind(&key.original)
+            .bind(&key.correction)
+            .bind(new.0)
+            .bind(new.1)
+            .bind(sequence)
+            .execute(&mut *db)
+            .await?;
+        if key.kind == Kind::Word {
+            *steps.entry((key.original.clone(), key.correction.clone())).or_default() +=
+                known.map_or(1, |(_, was_deleted)| was_deleted) - new.1;
+        }
+    }
+    Ok(Kept { sequence: last, moved_globals: recount(db, steps).await? })
+}
+
 impl Store {
     pub(crate) async fn caller(&self, token: &str) -> sqlx::Result<Option<Caller>> {
         let sql = "SELECT accounts.id, may_sync, sequence, globals_version FROM accounts, hub WHERE token_hash = $1";
@@ -59,48 +103,18 @@ impl Store {
         }))
     }
 
-    /// Keeps those changes that are newer than what it has. Gives the account's sequence, and whether the globals moved.
-    async fn keep(&self, account: i64, changes: &[Change]) -> sqlx::Result<(i64, bool)> {
-        let (mut db, mut steps) = (self.write().await?, BTreeMap::new());
-        let last = reserve(&mut db, account, changes.len()).await?;
-        for (sequence, Change { correction: key, changed, deleted, .. }) in
-            (last - changes.len() as i64 + 1..).zip(changes)
-        {
-            let sql = "SELECT changed, deleted FROM corrections WHERE account = $1 AND kind = $2 AND original = $3 AND correction = $4";
-            let known: Option<(i64, i64)> = query_as(sql)
-                .bind(account)
-                .bind(key.kind.name())
-                .bind(&key.original)
-                .bind(&key.correction)
-                .fetch_optional(&mut *db)
-                .await?;
-            let new = (*changed, i64::from(*deleted));
-            if known.is_some_and(|known| known >= new) {
-                continue;
-            }
-            let sql = "INSERT INTO corrections VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (account, kind, original, correction) DO UPDATE SET changed = $5, deleted = $6, sequence = $7";
-            query(sql)
-                .bind(account)
-                .bind(key.kind.name())
-                .bind(&key.original)
-                .bind(&key.correction)
-                .bind(new.0)
-                .bind(new.1)
-                .bind(sequence)
-                .execute(&mut *db)
-                .await?;
-            if key.kind == Kind::Word {
-                *steps.entry((key.original.clone(), key.correction.clone())).or_default() +=
-                    known.map_or(1, |(_, was_deleted)| was_deleted) - new.1;
-            }
+    async fn keep(&self, account: i64, changes: &[Change]) -> sqlx::Result<Kept> {
+        if let Some(queue) = &self.queue {
+            return queue.keep(account, changes.to_vec()).await;
         }
-        let has_crossed = recount(&mut db, steps).await?;
-        db.commit().await.map(|()| (last, has_crossed))
+        let mut db = self.write().await?;
+        let kept = keep(&mut db, account, changes).await?;
+        db.commit().await.map(|()| kept)
     }
 
     pub(crate) async fn sync(&self, caller: Caller, request: &Request) -> sqlx::Result<Reply> {
-        let (sequence, has_crossed) = if request.changes.is_empty() {
-            (caller.sequence, false)
+        let Kept { sequence, moved_globals } = if request.changes.is_empty() {
+            Kept { sequence: caller.sequence, moved_globals: false }
         } else {
             self.keep(caller.id, &request.changes).await?
         };
@@ -126,7 +140,7 @@ impl Store {
             reply.changes = rows.iter().map(change).collect();
         }
         // They may be newer than their version says, which costs the client one more copy and nothing else.
-        if has_crossed || request.globals_version != caller.globals_version {
+        if moved_globals || request.globals_version != caller.globals_version {
             let sql = "SELECT original, correction FROM words WHERE accounts >= $1 AND withdrawn = 0 ORDER BY accounts DESC, original, correction LIMIT $2";
             let words: Vec<(String, String)> =
                 query_as(sql).bind(QUORUM).bind(MOST_GLOBALS).fetch_all(&self.readers).await?;

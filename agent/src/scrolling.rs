@@ -40,7 +40,8 @@ impl Agent {
             }
             self.act_from(&sight.frame, &stroke(&sight.screen, toward))?;
             let after = self.look_after_acting()?;
-            let has_same_text = !after.screen.texts.is_empty() && after.screen.texts == sight.screen.texts;
+            let has_same_text =
+                after.screen.live_texts().next().is_some() && after.screen.live_texts().eq(sight.screen.live_texts());
             stuck = if has_same_text || is_still(&sight.frame, &after.frame) { stuck + 1 } else { 0 };
             (sight, scrolls) = (after, scrolls + 1);
         }

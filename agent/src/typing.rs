@@ -107,7 +107,7 @@ impl Agent {
         let Some(&(field, line)) =
             changed.last().filter(|last| changed.iter().all(|(field, _)| field.bounds == last.0.bounds))
         else {
-            let everything = joined(&mut after.screen.texts.iter().filter(is_new));
+            let everything = joined(&mut after.screen.live_texts().filter(is_new));
             return Ok(Some(judge(typed, "", &everything))
                 .filter(|verdict| !matches!(verdict, Verdict::Wrong(_)))
                 .unwrap_or(Verdict::Unsure));
@@ -116,8 +116,7 @@ impl Agent {
         let old = joined(
             &mut before
                 .screen
-                .texts
-                .iter()
+                .live_texts()
                 .filter(|old| old.bounds.is_level_with(place) && old.bounds.gap_across(place) < 0),
         );
         Ok(match judge(typed, &old, &line.text) {

@@ -34,8 +34,7 @@ pub(crate) fn names(phrase: &str, shape: &str, screen: &Screen) -> Option<f32> {
     };
     let is_shown = |object: &&str| {
         screen
-            .texts
-            .iter()
+            .live_texts()
             .flat_map(|line| words(&line.text))
             .any(|word| word.trim_end_matches('s') == object.trim_end_matches('s'))
     };

@@ -15,11 +15,13 @@ pub enum Model {
     Reader,
     /// Names an icon's shape.
     Icons,
+    /// Finds the marks of switches, checkboxes and radio buttons.
+    Marks,
 }
 
 impl Model {
     /// Every network.
-    pub const ALL: &[Self] = &[Self::Detector, Self::Reader, Self::Icons];
+    pub const ALL: &[Self] = &[Self::Detector, Self::Reader, Self::Icons, Self::Marks];
 
     /// Its file's name in a models folder.
     pub fn file_name(self) -> &'static str {
@@ -27,6 +29,7 @@ impl Model {
             Self::Detector => "detector.onnx",
             Self::Reader => "reader.onnx",
             Self::Icons => "icons.onnx",
+            Self::Marks => "marks.onnx",
         }
     }
 
@@ -35,6 +38,7 @@ impl Model {
             Self::Detector => include_bytes!("../weights/detector.onnx"),
             Self::Reader => include_bytes!("../weights/reader.onnx"),
             Self::Icons => include_bytes!("../weights/icons.onnx"),
+            Self::Marks => include_bytes!("../weights/marks.onnx"),
         }
     }
 }
@@ -50,7 +54,7 @@ impl Weights {
     pub fn in_folder(folder: impl Into<PathBuf>) -> Result<Self, ModelError> {
         let folder = folder.into();
         if !Model::ALL.iter().any(|model| folder.join(model.file_name()).is_file()) {
-            let cause = format!("{} holds no detector.onnx, reader.onnx or icons.onnx", folder.display());
+            let cause = format!("{} holds no detector.onnx, reader.onnx, icons.onnx or marks.onnx", folder.display());
             return Err(ModelError::Network { name: "models folder".into(), cause });
         }
         Ok(Self { folder: Some(folder) })

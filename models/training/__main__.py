@@ -8,6 +8,7 @@ from . import evaluate, export
 from .detector import real
 from .detector import train as detector
 from .icons import train as icons
+from .marks import train as marks
 from .paths import ROOT, WORK
 from .reader import train as reader
 from .synthetic import generate
@@ -32,7 +33,8 @@ def main() -> None:
         "reader": lambda: reader.run(args.minutes or 26),
         "icons": lambda: icons.run(args.minutes or 10),
         "detector": lambda: detector.run(args.minutes or 130),
-        "export": lambda: export.run(["detector", "reader", "icons"], CANDIDATES),
+        "marks": lambda: marks.run(args.minutes or 16),
+        "export": lambda: export.run(CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }
     if unknown := set(args.stages) - set(stages):

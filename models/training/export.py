@@ -1,6 +1,6 @@
 """Writes the trained networks as ONNX files, quantised to 8 bits."""
 
-import pickle
+import itertools
 import random
 import warnings
 from collections.abc import Iterable
@@ -14,13 +14,14 @@ from numpy.typing import NDArray
 from onnxruntime import quantization
 from torch import Tensor, nn
 
-from . import ink, loop
-from .detector import real, samples
-from .detector.labels import from_synthetic
+from . import ink, loop, screens
+from .detector import samples
 from .detector.network import Detector
 from .icons import vocabulary
 from .icons.network import IconNamer
 from .icons.train import examples
+from .marks import samples as marks
+from .marks.network import MarkFinder
 from .paths import WORK
 from .reader.network import SYMBOLS, Reader
 from .reader.render import synthetic_line
@@ -39,6 +40,8 @@ class Wrapped(nn.Module):
     def forward(self, x: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         if isinstance(self.network, Detector):
             return self.network.forward(x.permute(0, 3, 1, 2).float())
+        if isinstance(self.network, MarkFinder):
+            return self.network.forward(x.permute(0, 3, 1, 2).float())
         logits: Tensor = self.network(x)
         return (logits[:, :, 0].transpose(1, 2) if isinstance(self.network, Reader) else logits).softmax(-1)
 
@@ -54,7 +57,7 @@ class Calibration(quantization.CalibrationDataReader):
 def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], folder: Path, **metadata: str) -> None:
     loop.load_trained(name, network)
     plain, prepared, final = WORK / f"{name}-float.onnx", WORK / f"{name}-prepared.onnx", folder / f"{name}.onnx"
-    outputs = ["coarse", "fine"] if name == "detector" else ["chances"]
+    outputs = {"detector": ["coarse", "fine"], "marks": ["map"]}.get(name, ["chances"])
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             Wrapped(network).eval(), (torch.from_numpy(inputs[0]),), plain, dynamo=False, opset_version=17,
@@ -87,21 +90,23 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
 
 
 def _screens() -> list[Array]:
-    labelled = pickle.loads(real.STORE.read_bytes())
-    chosen = random.sample([s for s in labelled if s.source == "real"], 16) + [
-        from_synthetic(p) for p in sorted(FOLDER.glob("*.json"))[:6]
-    ]
-    pictures = [np.asarray(cv2.imread(str(labels.image)))[..., ::-1] for labels in chosen]
+    chosen = [screen.image for screen in random.sample(screens.for_training(), 16)] + sorted(FOLDER.glob("*.jpg"))[:6]
+    pictures = [np.asarray(cv2.imread(str(path)))[..., ::-1] for path in chosen]
     return [
         cv2.resize(p, samples.input_size(p.shape[1], p.shape[0]), interpolation=cv2.INTER_AREA)[None] for p in pictures
     ]
 
 
-def run(names: list[str], folder: Path) -> None:
+def run(folder: Path) -> None:
+    """Writes each network that has a checkpoint."""
+    names = [name for name in ("detector", "marks", "reader", "icons") if loop.checkpoint_path(name).exists()]
     random.seed(0)
     folder.mkdir(parents=True, exist_ok=True)
     if "detector" in names:
         _write("detector", Detector(), _screens(), [1, 2], folder, layout="1")
+    if "marks" in names:
+        patches: list[Array] = [pictures for pictures, _ in itertools.islice(marks.batches(), 12)]
+        _write("marks", MarkFinder(), patches, [0, 1, 2], folder)
     if "reader" in names:
         lines = [ink.normalise(synthetic_line()[0]) for _ in range(400)]
         strips: list[Array] = [np.hstack(lines[start : start + 20])[None, None] for start in range(0, 400, 20)]

@@ -1,4 +1,5 @@
-//! The detector's network, and the maps that it gives. models/training/detector/network.py defines their layout.
+//! The detector's and the mark finder's networks, and the maps that they give. Each one's network.py, under
+//! models/training, defines the layout.
 
 use std::ops::Range;
 
@@ -33,6 +34,17 @@ pub(crate) mod fine {
     pub const ICON: usize = 1;
     pub const REACH: usize = 2;
     pub const COUNT: usize = 6;
+}
+
+/// The channels of the map of toggles' marks, whose cells are 8 input pixels wide.
+pub(crate) mod marks {
+    use super::Range;
+
+    pub const MARK: usize = 0;
+    pub const REACH: usize = 1;
+    pub const KINDS: Range<usize> = 5..8;
+    pub const CHECKED: usize = 8;
+    pub const COUNT: usize = 9;
 }
 
 /// What a part of the screen is, in the order of [`coarse::ZONES`].
@@ -156,15 +168,19 @@ pub(crate) fn zone_chance(cell: &[f32], zone: Zone) -> f32 {
 pub(crate) struct Maps {
     pub coarse: Map,
     pub fine: Map,
+    pub marks: Map,
 }
 
-pub(crate) struct MapNetwork(Network);
+pub(crate) struct MapNetwork {
+    detector: Network,
+    marks: Network,
+}
 
 impl MapNetwork {
     pub(crate) fn load(weights: &Weights) -> Result<Self, ModelError> {
         let network = weights.load(Model::Detector, pool::threads())?;
         if network.metadata("layout")? == "1" {
-            Ok(Self(network))
+            Ok(Self { detector: network, marks: weights.load(Model::Marks, pool::threads())? })
         } else {
             Err(network.fault("its layout is not version 1"))
         }
@@ -173,19 +189,28 @@ impl MapNetwork {
     pub(crate) fn run(&mut self, frame: &Frame) -> Result<Maps, ModelError> {
         let (width, height) = input_size(frame.width(), frame.height());
         let pixels = patch::resize(frame.pixels(), PixelType::U8x3, frame.pixels().dimensions(), (width, height));
-        let [coarse, fine] = self.0.run(&[1, height as usize, width as usize, 3], &[&pixels])?;
-        let map = |tensor: tapsight_models::Tensor, expected, reach_channel, reach_unit| match tensor.shape[..] {
+        let shape = [1, height as usize, width as usize, 3];
+        let ([coarse, fine], [marks]) = (self.detector.run(&shape, &[&pixels])?, self.marks.run(&shape, &[&pixels])?);
+        let map = |network: &Network, tensor: tapsight_models::Tensor, expected, reach_channel, reach_unit| match tensor
+            .shape[..]
+        {
             [1, rows @ (1..), columns @ (1..), channels] if channels == expected => {
                 let cell = [frame.width() as f32 / columns as f32, frame.height() as f32 / rows as f32];
                 Ok(Map { columns, rows, channels, values: tensor.values, cell, reach_channel, reach_unit })
             }
-            _ => Err(self.0.fault("its maps have the wrong shape")),
+            _ => Err(network.fault("its maps have the wrong shape")),
         };
         Ok(Maps {
-            coarse: map(coarse, coarse::COUNT, coarse::REACH, 3.0)?,
-            fine: map(fine, fine::COUNT, fine::REACH, 2.5)?,
+            coarse: map(&self.detector, coarse, coarse::COUNT, coarse::REACH, 3.0)?,
+            fine: map(&self.detector, fine, fine::COUNT, fine::REACH, 2.5)?,
+            marks: map(&self.marks, marks, marks::COUNT, marks::REACH, 1.0)?,
         })
     }
+}
+
+/// About how many of a frame's pixels make a dp.
+pub(crate) fn dp(frame: &Frame) -> f32 {
+    0.9 * frame.width() as f32 / input_size(frame.width(), frame.height()).0 as f32
 }
 
 /// About one pixel a dp. A squarish frame is taken for a tablet, which has more dp across.

@@ -13,6 +13,11 @@ pub(crate) struct Patch {
     pub levels: Vec<u8>,
 }
 
+pub(crate) fn grey(pixel: [u8; 3]) -> u8 {
+    let [red, green, blue] = pixel.map(u16::from);
+    ((red * 77 + green * 150 + blue * 29) >> 8) as u8
+}
+
 /// Resizes rows of pixels, averaging when it shrinks them.
 pub(crate) fn resize(bytes: &[u8], kind: PixelType, from: (u32, u32), to: (u32, u32)) -> Vec<u8> {
     let filter = if from.1 >= 2 * to.1 { FilterType::Box } else { FilterType::Bilinear };
@@ -32,10 +37,7 @@ impl Patch {
         for y in area.top..area.top + height {
             let row =
                 &pixels[y.clamp(0, bounds.bottom - 1) as usize * bounds.right as usize..][..bounds.right as usize];
-            levels.extend((area.left..area.left + width).map(|x| {
-                let [red, green, blue] = row[x.clamp(0, bounds.right - 1) as usize].map(u16::from);
-                ((red * 77 + green * 150 + blue * 29) >> 8) as u8
-            }));
+            levels.extend((area.left..area.left + width).map(|x| grey(row[x.clamp(0, bounds.right - 1) as usize])));
         }
         Self { width: width as usize, levels }
     }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Element, Rect, TextLine};
 
-/// The texts and elements of one frame. What lies under a dialog, the keyboard or a system bar is left out.
+/// The texts and elements of one frame. The keyboard and the system bars are left out, and what lies
+/// behind a dialog has no element.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Screen {
@@ -12,7 +13,7 @@ pub struct Screen {
     pub width: u32,
     /// The frame's height.
     pub height: u32,
-    /// Every line of text, in reading order.
+    /// Every line of text, in reading order, with the covered ones last.
     pub texts: Vec<TextLine>,
     /// Every element, in reading order, with scrolling regions last.
     pub elements: Vec<Element>,
@@ -29,6 +30,11 @@ impl Screen {
     pub fn new(width: u32, height: u32, elements: Vec<Element>) -> Self {
         let texts = elements.iter().flat_map(|element| element.lines.clone()).collect();
         Self { width, height, texts, elements, overlay: None, keyboard: None }
+    }
+
+    /// The lines that no dialog, sheet or menu covers.
+    pub fn live_texts(&self) -> impl Iterator<Item = &TextLine> {
+        self.texts.iter().filter(|line| !line.is_covered)
     }
 
     /// The box of the whole screen.

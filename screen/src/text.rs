@@ -16,6 +16,9 @@ pub struct TextLine {
     /// How sure the reading is, from 0 to 1.
     #[serde(serialize_with = "crate::element::rounded")]
     pub confidence: f32,
+    /// Whether it lies, dimmed, behind a dialog, sheet or menu. Such a line belongs to no element.
+    #[serde(default, rename = "covered", skip_serializing_if = "std::ops::Not::not")]
+    pub is_covered: bool,
     /// The box of each word, where the reader knows them. Not in JSON.
     #[serde(skip)]
     pub words: Vec<Rect>,
@@ -24,7 +27,7 @@ pub struct TextLine {
 impl TextLine {
     /// A line that was read with this confidence.
     pub fn new(text: impl Into<String>, bounds: Rect, confidence: f32) -> Self {
-        Self { text: text.into(), bounds, confidence, words: Vec::new() }
+        Self { text: text.into(), bounds, confidence, is_covered: false, words: Vec::new() }
     }
 
     /// These of its words as a line of their own, if their boxes are known.
@@ -32,7 +35,7 @@ impl TextLine {
         let boxes = self.words.get(words.clone())?;
         let text = self.text.split(' ').take(words.end).skip(words.start).collect::<Vec<_>>().join(" ");
         let bounds = boxes.iter().copied().reduce(Rect::union)?;
-        Some(Self { text, bounds, confidence: self.confidence, words: boxes.to_vec() })
+        Some(Self { text, bounds, words: boxes.to_vec(), ..*self })
     }
 }
 

@@ -75,6 +75,9 @@ fn what_is_under_a_dialog_or_is_a_keyboard_or_system_bar_is_not_offered() {
         says(&dialog, "Cancel") && dialog.elements.iter().all(|element| overlay.contains(element.point)),
         "{dialog:#?}"
     );
+    let (covered, live): (Vec<_>, Vec<_>) = dialog.texts.iter().partition(|line| line.is_covered);
+    assert!(!covered.is_empty() && covered.iter().all(|line| !overlay.contains(line.bounds.centre())), "{dialog:#?}");
+    assert!(live.iter().all(|line| overlay.contains(line.bounds.centre())), "{dialog:#?}");
     let typing = seen("keyboard");
     let keys = typing.keyboard.unwrap();
     assert!(

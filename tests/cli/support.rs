@@ -236,7 +236,7 @@ pub fn seen(name: &str) -> Screen {
 }
 
 pub fn says(screen: &Screen, wanted: &str) -> bool {
-    screen.texts.iter().any(|line| line.text == wanted)
+    screen.live_texts().any(|line| line.text == wanted)
 }
 
 /// A server that printed its address as its first line. It is killed when this is dropped.

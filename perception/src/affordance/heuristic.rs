@@ -15,7 +15,7 @@ pub(super) struct Heuristic;
 
 impl AffordanceDetector for Heuristic {
     fn judge(&mut self, frame: &Frame, regions: &Regions, _: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
-        if regions.map.is_some() {
+        if regions.maps.is_some() {
             return Ok(Vec::new());
         }
         let mut judgements: Vec<_> = regions.controls.iter().map(|&bounds| control(frame, regions, bounds)).collect();

@@ -1,8 +1,10 @@
 //! How each region can be used. A detector is given the frame and bare boxes, never a string or an icon's name.
 
+mod fields;
 mod heuristic;
 mod llava;
 mod onnx;
+mod toggles;
 
 use tapsight_models::{ModelError, Ollama};
 use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};

@@ -1,10 +1,10 @@
-//! Affordances from the network's coarse map.
+//! Affordances from the networks' maps.
 
 use tapsight_models::ModelError;
 use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
 
-use super::{AffordanceDetector, Judgement};
-use crate::maps::{Map, Zone, chance, coarse, softmax, zone_chance};
+use super::{AffordanceDetector, Judgement, fields, toggles};
+use crate::maps::{Map, Maps, Zone, chance, coarse, softmax, zone_chance};
 use crate::patch::Patch;
 use crate::regions::{Ballot, Regions};
 
@@ -40,7 +40,7 @@ pub(super) struct Onnx;
 
 impl AffordanceDetector for Onnx {
     fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
-        let Some(map) = &regions.map else { return Ok(earlier.to_vec()) };
+        let Some(Maps { coarse: map, marks, .. }) = &regions.maps else { return Ok(earlier.to_vec()) };
         let mut controls: Vec<_> = regions.controls.iter().map(|&bounds| control(map, bounds)).collect();
         let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, regions, map)).collect();
         for (control, share) in controls.iter_mut().zip(shares) {
@@ -52,6 +52,8 @@ impl AffordanceDetector for Onnx {
                 control.state.push(State::Disabled);
             }
         }
+        fields::apply(frame, regions, map, &mut controls);
+        toggles::apply(frame, regions, marks, &mut controls);
         Ok(controls.into_iter().chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
     }
 }
@@ -77,13 +79,29 @@ fn plausibility(control: &Judgement, all: &[Judgement], regions: &Regions, map: 
     (if is_nested { NESTED } else { 1.0 }) * (if is_blank { BLANK } else { 1.0 }) * (1.0 - COVERED * covered)
 }
 
-fn control(map: &Map, bounds: Rect) -> Judgement {
-    let Ballot { voters, confidence } = Ballot::of(map, bounds);
-    let focus: Vec<f32> = voters.iter().map(|&cell| map.at(cell)[coarse::FOCUS].clamp(-8.0, 8.0)).collect();
+/// The mean of some cells' channels, each cell weighted by its focus.
+fn pooled(map: &Map, cells: &[usize]) -> [f32; coarse::COUNT] {
+    let focus: Vec<f32> = cells.iter().map(|&cell| map.at(cell)[coarse::FOCUS].clamp(-8.0, 8.0)).collect();
     let mut pooled = [0.0; coarse::COUNT];
-    for (&cell, share) in voters.iter().zip(softmax(&focus)) {
+    for (&cell, share) in cells.iter().zip(softmax(&focus)) {
         pooled.iter_mut().zip(map.at(cell)).for_each(|(sum, value)| *sum += share * value);
     }
+    pooled
+}
+
+/// How likely the detector thinks that a box is a field, if it is a control at all.
+pub(super) fn field_chance(map: &Map, bounds: Rect) -> f32 {
+    let pooled = pooled(map, &map.cells_in(bounds).collect::<Vec<_>>());
+    ROLES
+        .into_iter()
+        .zip(softmax(&pooled[coarse::ROLES]))
+        .find(|(role, _)| *role == Role::Field)
+        .map_or(0.0, |field| field.1)
+}
+
+fn control(map: &Map, bounds: Rect) -> Judgement {
+    let Ballot { voters, confidence } = Ballot::of(map, bounds);
+    let pooled = pooled(map, &voters);
     let chances: Vec<(Role, f32)> = ROLES.into_iter().zip(softmax(&pooled[coarse::ROLES])).collect();
     let role = match chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some(&(Role::Field, likelihood)) if likelihood < SURE_FIELD => Role::Row,

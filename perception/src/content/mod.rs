@@ -24,6 +24,7 @@ pub(crate) struct Icon {
 #[derive(Default)]
 pub(crate) struct Content {
     pub lines: Vec<TextLine>,
+    pub covered_lines: Vec<TextLine>,
     pub icons: Vec<Icon>,
     pub lines_read: usize,
 }
@@ -63,6 +64,7 @@ impl ContentReader {
         };
         let (icons, text) = rayon::join(name_icons, || self.text.read(frame, &regions.lines));
         let (mut icons, (lines, lines_read)) = (icons?, text?);
+        let (covered_lines, covered_read) = self.text.read_covered(frame, &regions.covered_lines)?;
         let mut lines: Vec<_> =
             lines.into_iter().flat_map(|line| runs::split(frame, without_end_icons(line, &icons))).collect();
         // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
@@ -70,9 +72,11 @@ impl ContentReader {
         lines.retain(|line| {
             !(is_stray(line) && icons.iter().any(|icon| icon.name.is_some() && icon.bounds.overlap(line.bounds) > 0.5))
         });
+        lines
+            .retain(|line| !(is_stray(line) && regions.marks.iter().any(|mark| line.bounds.share_within(*mark) > 0.6)));
         icons.retain(|icon| {
             !lines.iter().any(|line| icon.bounds.share_within(line.bounds) > 0.6 && icon.name.is_none())
         });
-        Ok(Content { lines, icons, lines_read })
+        Ok(Content { lines, covered_lines, icons, lines_read: lines_read + covered_read })
     }
 }

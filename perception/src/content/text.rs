@@ -17,6 +17,7 @@ const ROOM_BESIDE: f32 = 0.33;
 /// The reader's answer for a word of another script.
 const FOREIGN: char = '\u{fffd}';
 const DOUBTFUL: f32 = 0.8;
+const LEGIBLE: f32 = 0.5;
 /// With a language given, Latin-looking words of another script must reach Tesseract too.
 const DOUBTFUL_WITH_LANGUAGE: f32 = 0.9;
 /// Tesseract takes ten times as long as the reader, so a noisy frame gets only so many second opinions.
@@ -54,6 +55,27 @@ impl TextReader {
 
     /// The lines that hold text, and how many had to be read.
     pub(super) fn read(&mut self, frame: &Frame, boxes: &[Rect]) -> Result<(Vec<TextLine>, usize), ModelError> {
+        self.read_with(
+            frame,
+            boxes,
+            if self.has_language || self.reader.is_none() { usize::MAX } else { MOST_SECOND_OPINIONS },
+        )
+    }
+
+    /// The same for what lies behind a dialog. Nothing depends on it, so what is in doubt is left out.
+    pub(super) fn read_covered(&mut self, frame: &Frame, boxes: &[Rect]) -> Result<(Vec<TextLine>, usize), ModelError> {
+        let (mut lines, read) = self.read_with(frame, boxes, 0)?;
+        lines.retain(|line| line.confidence > LEGIBLE && line.text.chars().count() > 2);
+        lines.iter_mut().for_each(|line| line.is_covered = true);
+        Ok((lines, read))
+    }
+
+    fn read_with(
+        &mut self,
+        frame: &Frame,
+        boxes: &[Rect],
+        second_opinions: usize,
+    ) -> Result<(Vec<TextLine>, usize), ModelError> {
         let read = AtomicUsize::new(0);
         let first = pool::map(boxes, |&bounds| {
             let [beside, above] =
@@ -74,12 +96,11 @@ impl TextReader {
         });
         let mut readings = first.into_iter().collect::<Result<Vec<_>, ModelError>>()?;
 
-        let most = if self.has_language || self.reader.is_none() { usize::MAX } else { MOST_SECOND_OPINIONS };
         let doubted: Vec<_> = readings
             .iter_mut()
             .enumerate()
             .filter_map(|(index, each)| Some((index, each.3.take()?)))
-            .take(most)
+            .take(second_opinions)
             .collect();
         for ((index, _), second) in doubted.iter().zip(pool::map(&doubted, |(_, patch)| self.ask_tesseract(patch))) {
             let ours = &mut readings[*index].2;

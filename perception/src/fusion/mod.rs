@@ -40,12 +40,14 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     elements.extend(paragraphs::paragraphs(loose).into_iter().map(paragraph).chain(loose_icons));
 
     in_reading_order(&mut elements, |element| element.bounds);
-    points::place(&mut elements);
+    points::place(&mut elements, &regions.marks);
     elements.extend(panes);
     naming::name(&mut elements);
     for element in &mut elements {
         element.cues = Some(Cues::of(element.bounds, frame.bounds(), commonest_colour(frame, element.bounds)));
     }
+    in_reading_order(&mut content.covered_lines, |line| line.bounds);
+    texts.append(&mut content.covered_lines);
     let mut screen = Screen::new(frame.width(), frame.height(), elements);
     (screen.texts, screen.overlay, screen.keyboard) = (texts, regions.overlay, regions.keyboard);
     screen

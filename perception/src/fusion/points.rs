@@ -2,7 +2,7 @@
 
 use tapsight_screen::{Affordance, Element, Point, Rect, Role};
 
-pub(super) fn place(elements: &mut [Element]) {
+pub(super) fn place(elements: &mut [Element], marks: &[Rect]) {
     let controls: Vec<Rect> =
         elements.iter().filter(|each| each.affords(Affordance::Tap)).map(|each| each.bounds).collect();
     for element in elements {
@@ -14,7 +14,9 @@ pub(super) fn place(elements: &mut [Element]) {
             .collect();
         // A box's edges are an estimate, but its text is surely part of it. A field's centre puts the caret after short text.
         let text = element.lines.iter().map(|line| line.bounds.centre()).filter(|_| element.role != Role::Field);
-        element.point = clear_point(bounds, text.chain([bounds.centre()]), &within);
+        // A toggle's text may belong to a row that leads elsewhere, but its mark always toggles.
+        let mark = marks.iter().map(|mark| mark.centre()).filter(|_| element.role.is_toggle());
+        element.point = clear_point(bounds, mark.chain(text).chain([bounds.centre()]), &within);
     }
 }
 

@@ -7,7 +7,7 @@ use imageproc::gradients::sobel_gradients;
 use imageproc::region_labelling::{Connectivity, connected_components};
 use tapsight_screen::{Frame, Rect};
 
-use super::{Regions, marks};
+use super::{Regions, ink};
 use crate::patch::Patch;
 
 /// The shorter side of the working picture. A phone's dp is then 1.5 pixels, which the sizes below assume.
@@ -30,7 +30,7 @@ pub(super) fn find(frame: &Frame) -> Regions {
     let mut parts = components(&grey);
     parts.retain(|part| part.centre().y > SYSTEM_BAR && part.centre().y < height - SYSTEM_BAR);
     let (letters, shapes): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.height() <= TALLEST_LETTER);
-    let words = joined(marks::without_repeats(letters.into_iter().filter(|part| part.height() >= 7).collect()));
+    let words = joined(ink::without_repeats(letters.into_iter().filter(|part| part.height() >= 7).collect()));
     let (icons, lines): (Vec<_>, Vec<_>) =
         words.into_iter().filter(|word| word.height() >= 10).partition(|word| word.width() * 10 < word.height() * 14);
     let icons: Vec<_> = icons.into_iter().filter(|icon| icon.height() >= 20).collect();

@@ -2,12 +2,13 @@
 
 mod controls;
 mod edges;
-mod marks;
+mod ink;
+mod rules;
 mod snap;
 
 use tapsight_screen::{Frame, Rect};
 
-use crate::maps::{Map, Maps, Zone, coarse, zone_chance};
+use crate::maps::{Maps, Zone, coarse, zone_chance};
 
 /// Dropping what is really there costs more than keeping what is hidden.
 const SURELY_HIDDEN: f32 = 0.95;
@@ -18,22 +19,34 @@ const LIKELY_HIDDEN: f32 = 0.4;
 pub(crate) struct Regions {
     /// The ink of each line of text.
     pub lines: Vec<Rect>,
+    /// The same, for the text that a dialog, sheet or menu has dimmed.
+    pub covered_lines: Vec<Rect>,
     /// The ink of each icon.
     pub icons: Vec<Rect>,
     /// What may be a control.
     pub controls: Vec<Rect>,
+    /// What may be the mark of a switch, checkbox or radio button.
+    pub marks: Vec<Rect>,
+    /// What may be a field's underline.
+    pub rules: Vec<Rect>,
     /// What may scroll.
     pub panes: Vec<Rect>,
     pub overlay: Option<Rect>,
     pub keyboard: Option<Rect>,
-    /// The map that the controls and panes came from, if they came from one.
-    pub map: Option<Map>,
+    /// The maps that the boxes came from, if they came from any.
+    pub maps: Option<Maps>,
 }
 
 pub(crate) use controls::Ballot;
 
+/// An O, or a square in a word of another script.
+fn is_letter_of(line: Rect, mark: Rect) -> bool {
+    mark.share_within(line) > 0.6 && line.width() > 2 * mark.width() && mark.left - line.left > mark.width() / 2
+}
+
 impl Regions {
-    pub(crate) fn from_maps(frame: &Frame, Maps { coarse: map, fine }: Maps) -> Self {
+    pub(crate) fn from_maps(frame: &Frame, maps: Maps) -> Self {
+        let Maps { coarse: map, fine, marks } = &maps;
         // Bars and keyboards span the screen, so a whole row of cells knows them better than one cell does.
         let systems = |cell| zone_chance(map.at(cell), Zone::SystemBar) + zone_chance(map.at(cell), Zone::Keyboard);
         let is_systems_row: Vec<bool> = (0..map.rows)
@@ -56,32 +69,42 @@ impl Regions {
         let margin = frame.width().min(frame.height()) as i32 / 8;
         let is_clear_of_overlay =
             |bounds: &Rect| overlay.is_some_and(|open| !open.grown(margin, margin).contains(bounds.centre()));
-        let offered = |mut boxes: Vec<Rect>| {
-            boxes.iter_mut().for_each(|bounds| *bounds = bounds.intersection(frame.bounds()));
-            boxes.retain(|bounds| {
-                let cell = map.cell_at(bounds.centre());
-                let hidden: f32 = [Zone::Covered, Zone::SystemBar, Zone::Keyboard]
-                    .map(|zone| zone_chance(map.at(cell), zone))
-                    .iter()
-                    .sum();
-                !bounds.is_empty()
-                    && hidden < if is_clear_of_overlay(bounds) { LIKELY_HIDDEN } else { SURELY_HIDDEN }
-                    && !is_systems_row[cell / map.columns]
-                    && keyboard.is_none_or(|keys| bounds.centre().y < keys.top)
-            });
-            boxes
+        let is_the_apps = |bounds: &Rect| {
+            !bounds.is_empty()
+                && !is_systems_row[map.cell_at(bounds.centre()) / map.columns]
+                && keyboard.is_none_or(|keys| bounds.centre().y < keys.top)
         };
-        let lines = offered(marks::lines(&fine)).into_iter().map(|line| snap::line(frame, line)).collect();
-        let icons = offered(marks::icons(&fine)).into_iter().map(|icon| snap::icon(frame, icon)).collect();
+        let is_live = |bounds: &Rect| {
+            let cell = map.cell_at(bounds.centre());
+            zone_chance(map.at(cell), Zone::Covered) + systems(cell)
+                < if is_clear_of_overlay(bounds) { LIKELY_HIDDEN } else { SURELY_HIDDEN }
+        };
+        let the_apps =
+            |boxes: Vec<Rect>| boxes.into_iter().map(|bounds| bounds.intersection(frame.bounds())).filter(is_the_apps);
+        let offered = |boxes: Vec<Rect>| the_apps(boxes).filter(is_live).collect::<Vec<_>>();
+        let is_covered = |bounds: &Rect| zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered) > 0.5;
+        let lines = offered(ink::lines(fine));
+        let is_new =
+            |dim: &Rect| dim.width() > dim.height() * 3 / 2 && lines.iter().all(|line| line.overlap(*dim) == 0.0);
+        let dim = overlay.map(|_| ink::dim_lines(fine)).unwrap_or_default();
+        let covered = the_apps(dim).filter(|line| is_covered(line) && is_new(line)).collect();
+        let [lines, covered_lines] = [lines, covered]
+            .map(|lines| ink::without_repeats(lines.into_iter().map(|line| snap::line(frame, line)).collect()));
+        let icons = offered(ink::icons(fine)).into_iter().map(|icon| snap::icon(frame, icon)).collect();
+        let mut marks = offered(ink::toggle_marks(marks));
+        marks.retain(|mark| !is_covered(mark) && !lines.iter().any(|&line| is_letter_of(line, *mark)));
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];
         Self {
-            lines: marks::without_repeats(lines),
-            icons: marks::without_repeats(icons),
-            controls: offered(controls::find(&map)),
+            lines,
+            covered_lines,
+            marks,
+            rules: offered(rules::find(frame)),
+            icons: ink::without_repeats(icons),
+            controls: offered(controls::find(map)),
             panes: offered(panes.concat()),
             overlay,
             keyboard,
-            map: Some(map),
+            maps: Some(maps),
         }
     }
 

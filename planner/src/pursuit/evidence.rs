@@ -63,7 +63,7 @@ impl Pursuit {
     /// A new text that says that something went wrong.
     fn complaint(&self, before: &View) -> Option<String> {
         let is_new = |text: &&String| !before.screen.texts.iter().any(|old| old.text == **text);
-        let mut texts = self.navigator.view.screen.texts.iter().map(|line| &line.text).filter(is_new);
+        let mut texts = self.navigator.view.screen.live_texts().map(|line| &line.text).filter(is_new);
         let is_same_place = self.navigator.view.page == before.page
             || (self.navigator.view.screen.overlay.is_some() && self.fields().is_empty());
         texts
@@ -206,7 +206,7 @@ impl Pursuit {
             return Ok((rank.is_final && is_current).then(|| Next::Done(format!("{control} is on the screen"))));
         }
         let shown = |view: &View| {
-            view.screen.texts.iter().fold(Cover::default(), |all, line| all | wish.terms.spelled(&line.text).cover)
+            view.screen.live_texts().fold(Cover::default(), |all, line| all | wish.terms.spelled(&line.text).cover)
         };
         let title = heading(&view.screen).map(|title| wish.terms.fit(&title.label, matcher).cover).unwrap_or_default();
         let is_precise = rank.is_apt && rank.fit.precision > 0.9;

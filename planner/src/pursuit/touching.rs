@@ -21,7 +21,7 @@ impl Pursuit {
     fn words_in_text(&self, quoted: &str) -> Vec<Control> {
         let (screen, count) = (&self.navigator.view.screen, quoted.split_whitespace().count());
         let runs =
-            screen.texts.iter().flat_map(|line| (0..line.words.len()).filter_map(move |at| line.part(at..at + count)));
+            screen.live_texts().flat_map(|line| (0..line.words.len()).filter_map(move |at| line.part(at..at + count)));
         let bare = |text: &str| text.trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
         let mut runs: Vec<_> =
             runs.filter(|run| !bare(quoted).is_empty() && reads_as(&bare(quoted), &bare(&run.text))).collect();

@@ -1,27 +1,40 @@
-//! Text lines and icons, from the cores that the fine map draws through them.
+//! Text lines, icons and toggles' marks, from the cores that a map draws through them.
 
 use tapsight_screen::Rect;
 
-use crate::maps::{Map, fine, rounded};
+use crate::maps::{Map, fine, marks, rounded};
 
 /// A core spreads over cells above the first logit, and counts if one of them is above the second.
 const LINE_LOGITS: (f32, f32) = (-0.4, 0.4);
+/// Behind a dialog the network hardly marks text at all, but still far more than it marks the ground.
+const DIM_LINE_LOGITS: (f32, f32) = (-6.3, -5.5);
+const MARK_LOGITS: (f32, f32) = (0.0, 0.0);
 const ICON_LOGITS: (f32, f32) = (-0.8, -0.2);
 
 /// Each core's own box, and the mean of the boxes that its cells vote for.
-fn cores(map: &Map, channel: usize, (spread, peak): (f32, f32)) -> impl Iterator<Item = (Rect, Rect)> {
+fn cores(map: &Map, channel: usize, (spread, peak): (f32, f32), least: usize) -> impl Iterator<Item = (Rect, Rect)> {
     let groups = map.groups(move |cell| cell[channel] > spread).into_iter();
-    groups.filter(move |group| group.len() > 1 && group.iter().any(|&cell| map.at(cell)[channel] > peak)).map(|group| {
-        let sum = group
-            .iter()
-            .map(|&cell| map.vote(cell))
-            .fold([0.0; 4], |sum, vote| std::array::from_fn(|side| sum[side] + vote[side]));
-        (map.bounds(&group), rounded(sum.map(|edge| edge / group.len() as f32)))
-    })
+    groups.filter(move |group| group.len() >= least && group.iter().any(|&cell| map.at(cell)[channel] > peak)).map(
+        |group| {
+            let sum = group
+                .iter()
+                .map(|&cell| map.vote(cell))
+                .fold([0.0; 4], |sum, vote| std::array::from_fn(|side| sum[side] + vote[side]));
+            (map.bounds(&group), rounded(sum.map(|edge| edge / group.len() as f32)))
+        },
+    )
 }
 
 pub(super) fn lines(map: &Map) -> Vec<Rect> {
-    let mut pieces: Vec<Rect> = cores(map, fine::LINE, LINE_LOGITS)
+    lines_at(map, LINE_LOGITS)
+}
+
+pub(super) fn dim_lines(map: &Map) -> Vec<Rect> {
+    lines_at(map, DIM_LINE_LOGITS)
+}
+
+fn lines_at(map: &Map, logits: (f32, f32)) -> Vec<Rect> {
+    let mut pieces: Vec<Rect> = cores(map, fine::LINE, logits, 2)
         .map(|(core, vote)| Rect { top: vote.top, bottom: vote.bottom, ..core })
         .collect();
     pieces.sort_by_key(|piece| piece.left);
@@ -41,7 +54,11 @@ pub(super) fn lines(map: &Map) -> Vec<Rect> {
 }
 
 pub(super) fn icons(map: &Map) -> Vec<Rect> {
-    cores(map, fine::ICON, ICON_LOGITS).map(|(_, vote)| vote).collect()
+    cores(map, fine::ICON, ICON_LOGITS, 2).map(|(_, vote)| vote).collect()
+}
+
+pub(super) fn toggle_marks(map: &Map) -> Vec<Rect> {
+    cores(map, marks::MARK, MARK_LOGITS, 1).map(|(_, vote)| vote).collect()
 }
 
 /// Drops each box that lies mostly within a larger one.

@@ -1,0 +1,1 @@
+"""The network that finds the marks of switches, checkboxes and radio buttons."""

@@ -1,0 +1,81 @@
+//! Makes a toggle of whatever bears the mark of a switch, checkbox or radio button.
+
+use tapsight_screen::{Frame, Rect, Role, State};
+
+use super::{Judgement, LEAST_CONFIDENCE};
+use crate::maps::{Map, chance, dp, marks};
+use crate::regions::Regions;
+
+/// In the order of [`marks::KINDS`].
+const KINDS: [Role; 3] = [Role::Switch, Role::Checkbox, Role::Radio];
+/// How sure a mark must be to overrule the detector, which sees more of its surroundings.
+const SURE: f32 = 0.8;
+/// In dp.
+const TALLEST: f32 = 37.0;
+
+struct Mark {
+    bounds: Rect,
+    role: Role,
+    is_checked: bool,
+    confidence: f32,
+}
+
+impl Mark {
+    fn of(map: &Map, bounds: Rect) -> Self {
+        let cells = map.cells_in(bounds).map(|cell| map.at(cell));
+        let best = cells.max_by(|a, b| a[marks::MARK].total_cmp(&b[marks::MARK])).unwrap_or(map.at(0));
+        let kind = KINDS.into_iter().zip(&best[marks::KINDS]).max_by(|a, b| a.1.total_cmp(b.1));
+        let role = kind.map_or(Role::Checkbox, |(role, _)| role);
+        Self { bounds, role, is_checked: best[marks::CHECKED] > 0.0, confidence: chance(best[marks::MARK]) }
+    }
+
+    /// Logos and drawings hold rings and pills too, but seldom of this size and with a label beside them.
+    fn is_plausible(&self, lines: &[Rect], dp: f32) -> bool {
+        let is_label = |line: &Rect| line.gap_down(self.bounds) < 0 && line.share_within(self.bounds) < 0.3;
+        (self.bounds.height() as f32) < TALLEST * dp && lines.iter().any(is_label)
+    }
+
+    fn toggle(&self, bounds: Rect, confidence: f32, was: &[State]) -> Judgement {
+        let mut toggle = Judgement::control(bounds, self.role, confidence);
+        toggle.state.extend(self.is_checked.then_some(State::Checked));
+        toggle.state.extend(was.iter().filter(|state| **state == State::Disabled));
+        toggle
+    }
+
+    /// Whether a control is this mark, alone or with the text after it. A row with a mark at its far end may lead
+    /// elsewhere when its text is tapped, so it stays a row.
+    fn is_all_of(&self, control: &Judgement) -> bool {
+        let (side, bounds) = (self.bounds.height(), control.bounds);
+        let leads =
+            self.role != Role::Switch && self.bounds.left - bounds.left < 2 * side && bounds.height() < 5 * side;
+        control.role.is_toggle()
+            || (bounds.width() < self.bounds.width() + 3 * side && bounds.height() < 5 * side)
+            || (leads && matches!(control.role, Role::Row | Role::Button | Role::Link))
+    }
+}
+
+pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut Vec<Judgement>) {
+    let mut marks: Vec<Mark> = regions.marks.iter().map(|&bounds| Mark::of(map, bounds)).collect();
+    marks.retain(|mark| {
+        let is_known =
+            controls.iter().any(|control| control.role.is_toggle() && control.bounds.contains(mark.bounds.centre()));
+        mark.confidence > SURE && (is_known || mark.is_plausible(&regions.lines, dp(frame)))
+    });
+    for mark in &marks {
+        let holds = |control: &Judgement, mark: &Mark| control.bounds.contains(mark.bounds.centre());
+        let owner = controls
+            .iter_mut()
+            .filter(|control| {
+                control.confidence() >= LEAST_CONFIDENCE && holds(control, mark) && mark.is_all_of(control)
+            })
+            .filter(|control| marks.iter().filter(|other| holds(control, other)).count() == 1)
+            .min_by_key(|control| (!control.role.is_toggle(), control.bounds.area()));
+        match owner {
+            Some(owner) => *owner = mark.toggle(owner.bounds, owner.confidence(), &owner.state),
+            None => {
+                let room = mark.bounds.height() / 3;
+                controls.push(mark.toggle(mark.bounds.grown(room, room), mark.confidence, &[]));
+            }
+        }
+    }
+}

@@ -4,6 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 /// No letter case, one kind of quote and dash, single spaces.
 pub(crate) fn plain(text: &str) -> String {
+    if text.is_ascii() {
+        return tapsight_screen::one_line(&text.to_ascii_lowercase());
+    }
     let folded = text.nfkc().flat_map(char::to_lowercase).filter_map(|character| match character {
         '‘' | '’' => Some('\''),
         '“' | '”' => Some('"'),

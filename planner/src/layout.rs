@@ -79,6 +79,11 @@ impl Layout {
     /// Whether a screen that has just been seen is this one.
     pub(crate) fn likeness(&self, seen: &Self) -> Option<Likeness> {
         let has_same_title = self.title_pattern == seen.title_pattern;
+        // Under another title nearly all the labels must be known, and the first few settle that for most of a map.
+        let few = seen.labels.len() / 6 + 1;
+        if !has_same_title && seen.labels.iter().take(few).filter(|label| !self.labels.contains(label)).count() == few {
+            return None;
+        }
         let shared = seen.labels.intersection(&self.labels).count() as f32;
         let share = if seen.labels.is_empty() { 0.0 } else { shared / seen.labels.len() as f32 };
         let fullness = shared / self.labels.len().max(1) as f32;

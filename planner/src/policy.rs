@@ -63,11 +63,11 @@ impl Policy {
             said.len() <= 4 && !["s", "ed", "ing", "ment", "ion", "sent"].iter().any(|end| said[0].ends_with(end));
         let mut means = |phrase: &str| {
             is_order
+                && [label, &said[0]].iter().any(|text| {
+                    matcher.likeness(phrase, text) >= SAME_MEANING && !words(phrase).contains(&(*text).to_owned())
+                })
                 && !are_opposed(phrase, label)
                 && !said.iter().all(|word| words(phrase).contains(word))
-                && [label, &said[0]].iter().any(|text| {
-                    !words(phrase).contains(&(*text).to_owned()) && matcher.likeness(phrase, text) >= SAME_MEANING
-                })
         };
         let spelled = self.rules().find(|(_, phrase)| holds(&said, &words(phrase), tapsight_matching::reads_as));
         spelled.or_else(|| self.rules().find(|(_, phrase)| *phrase != PRICE && means(phrase))).map(|(kind, _)| kind)

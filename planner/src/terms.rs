@@ -14,7 +14,7 @@ const LISTED_MEANING: f32 = 0.42;
 const MOST_TERMS: usize = 32;
 
 pub(crate) fn is_in(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// The words that carry a text's meaning. "Log in" and its like are one word, however they are spelled.
@@ -33,7 +33,7 @@ pub(crate) fn units(text: &str) -> Vec<String> {
 }
 
 fn is_place(word: &str) -> bool {
-    PLACES.split_whitespace().any(|place| word == place || word.strip_suffix('s') == Some(place))
+    PLACES.split_ascii_whitespace().any(|place| word == place || word.strip_suffix('s') == Some(place))
 }
 
 /// A set of a goal's needed words.
@@ -158,6 +158,9 @@ impl Terms {
                 (fit.cover.0, explained[at], fit.is_loose) = (fit.cover.0 | (1 << term), true, true);
             }
         }
+        if fit.cover.is_empty() {
+            return fit;
+        }
         let rest = shown
             .iter()
             .zip(&explained)
@@ -169,7 +172,7 @@ impl Terms {
         }
         let unexplained: f32 = rest.iter().map(|word| if is_place(word) || word.len() == 1 { 0.3 } else { 1.0 }).sum();
         let matched = (shown.len() - rest.len()) as f32;
-        fit.precision = if fit.cover.is_empty() { 0.0 } else { matched / (matched + unexplained) };
+        fit.precision = matched / (matched + unexplained);
         fit
     }
 }

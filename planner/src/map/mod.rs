@@ -2,10 +2,11 @@
 
 mod store;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use tapsight_matching::same_word;
 use tapsight_screen::{Direction, Screen};
 
 use crate::Control;
@@ -102,7 +103,7 @@ pub struct AppMap {
     store: Store,
     pages: BTreeMap<PageId, Page>,
     /// The screens on which each word is in a label.
-    index: HashMap<String, Vec<PageId>>,
+    index: BTreeMap<String, Vec<PageId>>,
 }
 
 impl AppMap {
@@ -119,7 +120,7 @@ impl AppMap {
     }
 
     fn over(store: Store) -> Result<Self, MapError> {
-        let mut map = Self { pages: store.pages()?, store, index: HashMap::new() };
+        let mut map = Self { pages: store.pages()?, store, index: BTreeMap::new() };
         for (&id, page) in &map.pages {
             page.controls.iter().for_each(|known| index(&mut map.index, id, &known.control));
         }
@@ -140,9 +141,11 @@ impl AppMap {
         &self.pages[&id]
     }
 
-    /// The screens with a word that `fits` passes.
-    pub(crate) fn pages_with(&self, fits: impl Fn(&str) -> bool) -> impl Iterator<Item = PageId> {
-        self.index.iter().filter(move |(word, _)| fits(word)).flat_map(|(_, pages)| pages.iter().copied())
+    /// The screens with this word, whatever its ending.
+    pub(crate) fn pages_with<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = PageId> + 'a {
+        let start: String = wanted.chars().take(2).collect();
+        let near = self.index.range(start.clone()..).take_while(move |(word, _)| word.starts_with(&start));
+        near.filter(|(word, _)| same_word(wanted, word)).flat_map(|(_, pages)| pages.iter().copied())
     }
 
     /// The screen that this is a view of, which is added if it is new.
@@ -221,7 +224,7 @@ impl AppMap {
     }
 }
 
-fn index(index: &mut HashMap<String, Vec<PageId>>, id: PageId, control: &Control) {
+fn index(index: &mut BTreeMap<String, Vec<PageId>>, id: PageId, control: &Control) {
     for word in units(&control.label) {
         let pages = index.entry(word).or_default();
         if pages.last() != Some(&id) {

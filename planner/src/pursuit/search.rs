@@ -24,6 +24,15 @@ struct Choice {
     made: Move,
     value: f32,
     target: Option<(Control, Rank)>,
+    is_proven: bool,
+}
+
+impl Choice {
+    /// Whether it has met the wish before, or its label is the wish and nothing else.
+    fn is_plain(&self, wish: &Wish) -> bool {
+        let spells_it = |rank: &Rank| rank.is_final && rank.fit.cover == wish.terms.all() && rank.fit.precision == 1.0;
+        self.is_proven || self.target.as_ref().is_some_and(|(_, rank)| spells_it(rank))
+    }
 }
 
 impl Wish {
@@ -104,12 +113,12 @@ impl Pursuit {
             made: Move::Tap(control.key()),
             value: rank.value,
             target: Some((control, rank)),
+            is_proven: false,
         };
         let mut choices: Vec<_> =
             self.ranked_here(wish, matcher).into_iter().map(|ranked| tap(view.page, ranked)).collect();
 
-        let spelled =
-            map.pages_with(|word| wish.terms.needed.iter().any(|term| tapsight_matching::same_word(term, word)));
+        let spelled = wish.terms.needed.iter().flat_map(|term| map.pages_with(term));
         let mut hits: HashMap<PageId, usize> = HashMap::new();
         spelled
             .filter(|page| ways.contains_key(page) && !visits.contains_key(page))
@@ -154,7 +163,13 @@ impl Pursuit {
                     (if is_data || !visit.is_full { 0.35 } else { 0.75 }) + visit.context.share_of(wish.terms.all())
                         - 0.09 * visit.scrolls as f32
                 };
-                choices.push(Choice { page: id, made: Move::Scroll(Direction::Down), value, target: None });
+                choices.push(Choice {
+                    page: id,
+                    made: Move::Scroll(Direction::Down),
+                    value,
+                    target: None,
+                    is_proven: false,
+                });
             }
         }
         choices.extend(self.ways_out().into_iter().filter(|choice| ways.contains_key(&choice.page)));
@@ -168,7 +183,13 @@ impl Pursuit {
                 .map(|choice| choice.target.clone());
             let target = known
                 .unwrap_or_else(|| map.page(page).control(&made).map(|control| (control.clone(), Rank::default())));
-            choices.push(Choice { page, made, value: 4.0 + PER_STEP * ways[&page].length as f32 + 2.0, target });
+            choices.push(Choice {
+                page,
+                made,
+                value: 4.0 + PER_STEP * ways[&page].length as f32 + 2.0,
+                target,
+                is_proven: true,
+            });
         }
         for choice in &mut choices {
             let is_lead = choice.target.as_ref().is_some_and(|(_, rank)| rank.is_lead && !rank.fit.cover.is_empty());
@@ -211,26 +232,43 @@ impl Pursuit {
                 .map(|button| (view.page, Move::Tap(button.key()), if button.declines() { 0.3 } else { 0.25 })),
         );
         let untried = moves.into_iter().filter(|(page, made, _)| !self.progress.tried.contains(&(*page, made.clone())));
-        untried.map(|(page, made, value)| Choice { page, made, value, target: None }).collect()
+        untried.map(|(page, made, value)| Choice { page, made, value, target: None, is_proven: false }).collect()
+    }
+
+    fn allowed_choices(
+        &mut self,
+        wish: &Wish,
+        ways: &HashMap<PageId, Way>,
+        only_looks: bool,
+        matcher: &mut Matcher,
+    ) -> Result<Vec<Choice>, crate::MapError> {
+        let (mut choices, view) = (self.choices(wish, ways, matcher)?, &self.navigator.view);
+        let shows_more =
+            |control: &Control| is_opener(control) || matches!(control.role, Role::Tab | Role::Row | Role::Icon);
+        // What is sought may be headed for, and is touched by its own intent once it shows.
+        let is_ahead =
+            |choice: &Choice, control: &Control| choice.page != view.page || view.control(&control.key()).is_none();
+        choices.retain(|choice| {
+            choice.target.as_ref().is_none_or(|(control, rank)| {
+                !only_looks || shows_more(control) || (rank.is_final && is_ahead(choice, control))
+            })
+        });
+        Ok(choices)
     }
 
     /// With `only_looks`, nothing is touched but what shows more: menus, tabs and rows.
     pub(super) fn search(&mut self, wish: &Wish, only_looks: bool, matcher: &mut Matcher) -> Turn {
         self.visit(wish);
+        let mut has_failed_plainly = false;
         'plan: loop {
             let ways = self.navigator.ways();
-            let mut choices = self.choices(wish, &ways, matcher)?;
-            let shows_more =
-                |control: &Control| is_opener(control) || matches!(control.role, Role::Tab | Role::Row | Role::Icon);
-            // What is sought may be headed for, and is touched by its own intent once it shows.
-            let is_ahead = |choice: &Choice, control: &Control| {
-                choice.page != self.navigator.view.page || self.navigator.view.control(&control.key()).is_none()
-            };
-            choices.retain(|choice| {
-                choice.target.as_ref().is_none_or(|(control, rank)| {
-                    !only_looks || shows_more(control) || (rank.is_final && is_ahead(choice, control))
-                })
-            });
+            // Meanings cost more than all the rest of a decision, and cannot beat a label that spells out the wish.
+            let mut choices = self.allowed_choices(wish, &ways, only_looks, &mut Matcher::without_meaning())?;
+            let is_plain = choices.first().is_some_and(|best| best.is_plain(wish) && !has_failed_plainly);
+            match is_plain {
+                true => choices.truncate(1),
+                false => choices = self.allowed_choices(wish, &ways, only_looks, matcher)?,
+            }
             if choices.first().is_none_or(|best| best.value < 1.0) && self.navigator.should_hide_keyboard() {
                 return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
             }
@@ -258,7 +296,10 @@ impl Pursuit {
                     }
                 }
             }
-            return Ok(Next::Stuck(format!("{}, and nothing is left to try", self.gap())));
+            if !is_plain {
+                return Ok(Next::Stuck(format!("{}, and nothing is left to try", self.gap())));
+            }
+            has_failed_plainly = true;
         }
     }
 

@@ -124,7 +124,15 @@ fn on_interrupt() {
     std::process::exit(Outcome::Interrupted as i32);
 }
 
+/// ONNX Runtime keeps a device id and a log of events even with its telemetry turned off, unless it finds this variable.
+#[allow(unsafe_code)]
+fn forbid_telemetry() {
+    // SAFETY: `main` calls this first, so no other thread can be reading the environment.
+    unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") }
+}
+
 fn main() -> ExitCode {
+    forbid_telemetry();
     let cli = Cli::parse();
     output::show_warnings();
     if let Err(error) = ctrlc::set_handler(on_interrupt) {

@@ -33,7 +33,7 @@ def main() -> None:
         "reader": lambda: reader.run(args.minutes or 26),
         "icons": lambda: icons.run(args.minutes or 10),
         "detector": lambda: detector.run(args.minutes or 130),
-        "marks": lambda: marks.run(args.minutes or 16),
+        "marks": lambda: marks.run(args.minutes or 20),
         "export": lambda: export.run(CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }

@@ -1,4 +1,4 @@
-"""Crops as the reader and the icon namer see them. perception/src/content/patch.rs does the same in the product."""
+"""Crops as the reader and the icon namer see them. perception/src/patch.rs does the same in the product."""
 
 import random
 

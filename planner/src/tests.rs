@@ -142,3 +142,24 @@ fn an_ok_is_judged_by_its_dialog_and_a_permission_is_granted() {
         .unwrap();
     assert!(matches!(next, Next::Take(decision) if decision.step.to_string().contains("While using")));
 }
+
+#[test]
+fn a_toggle_that_is_no_longer_seen_as_one_proves_nothing() {
+    let shown = |role| screen(&vec![vec![("Zebras", role, 0)]], 0);
+    let (mut pursuit, mut matcher) = (
+        Pursuit::new(&"turn on zebras".parse().unwrap(), brief(), AppMap::in_memory().unwrap()),
+        Matcher::without_meaning(),
+    );
+    let first = pursuit.next(&Observation::new(&shown(Role::Switch), Effect::NotTaken), &mut matcher).unwrap();
+    assert!(matches!(first, Next::Take(Decision { step: Step::Tap(_), .. })), "{first:?}");
+    let mut after = shown(Role::Row);
+    after.elements[1].state.push(tapsight_screen::State::Selected);
+    let end = pursuit.next(&Observation::new(&after, Effect::Changed), &mut matcher).unwrap();
+    assert!(matches!(&end, Next::Stuck(cause) if cause.contains("can no longer be seen")), "{end:?}");
+}
+
+#[test]
+fn text_that_says_the_whole_wish_outranks_a_title_that_says_part() {
+    let app = vec![vec![("Garden", Role::Row, 1)], vec![("All gardens", Role::Text, 2)], vec![("Figs", Role::Text, 2)]];
+    assert_eq!(pursue(&app, "open all gardens", AppMap::in_memory().unwrap()).0, ["Garden", "All gardens"]);
+}

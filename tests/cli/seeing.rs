@@ -87,6 +87,20 @@ fn what_is_under_a_dialog_or_is_a_keyboard_or_system_bar_is_not_offered() {
 }
 
 #[test]
+fn a_mark_makes_a_toggle_and_an_underline_a_field() {
+    let form = seen("form");
+    for (role, label, is_checked) in [
+        (Role::Checkbox, "Repeat the alarm every morning", true),
+        (Role::Checkbox, "Vibrate while it is ringing", false),
+        (Role::Radio, "Gentle", true),
+        (Role::Radio, "Loud", false),
+    ] {
+        assert_eq!(the(&form, role, label).is(State::Checked), is_checked, "{label}");
+    }
+    assert_eq!(the(&form, Role::Field, "45").caption.as_deref(), Some("Minutes"));
+}
+
+#[test]
 fn accents_and_currencies_are_read_and_another_script_needs_its_language() {
     let screen = seen("scripts");
     for line in ["Déjà vu à Zürich", "Señor 1.234,56 €", "Total £19.99"] {
@@ -138,6 +152,17 @@ fn without_onnx_runtime_heuristics_and_tesseract_take_over_with_one_warning() {
         the(&screen, Role::Button, "Sign in").affords(Affordance::Tap)
             && the(&screen, Role::Field, "Email").affords(Affordance::Type)
     );
+}
+
+#[test]
+fn onnx_runtime_keeps_no_telemetry() {
+    let (home, cache) = (tempfile::tempdir().unwrap(), dirs::cache_dir().unwrap().join("tapsight"));
+    std::fs::create_dir(home.path().join(".cache")).unwrap();
+    std::os::unix::fs::symlink(cache, home.path().join(".cache/tapsight")).unwrap();
+    let ran =
+        finish(command().env("HOME", home.path()).env_remove("XDG_CACHE_HOME").args(["see", &screenshot("signin")]));
+    assert_eq!(ran.prints("Sign in").stderr, "");
+    assert!(!home.path().join(".cache/Microsoft").exists());
 }
 
 #[test]

@@ -13,6 +13,13 @@ use tapsight_simulator::{DEMO_APP, Faults, Simulator};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
 
+/// Controls that look like rows and plain text, but for a mark or an underline.
+const PLAIN_FORM: &str = "<style>main p {display: flex; align-items: center; gap: 12px; height: 48px; margin: 8px 16px}
+    main p input {all: revert; width: 18px; height: 18px}</style>
+    <p><input type=checkbox checked>Repeat the alarm every morning<p><input type=checkbox>Vibrate while it is ringing
+    <p><input type=radio checked>Gentle<p><input type=radio>Loud
+    <p>Minutes<span style='margin-left: 60px; width: 140px; border-bottom: 1px solid #555; padding: 2px; text-align: right'>45</span>";
+
 #[derive(Debug)]
 pub struct Ran {
     pub status: i32,
@@ -224,6 +231,8 @@ pub fn screenshot(name: &str) -> String {
         phone.js("state.lists = ['Déjà vu à Zürich', 'Señor 1.234,56 €', 'Total £19.99', 'Настройки профиля']");
         phone.go("lists");
         take("scripts");
+        phone.js(&format!("document.querySelector('main').innerHTML = `{PLAIN_FORM}`"));
+        take("form");
         phone.go("home");
         phone.shell("settings put system accelerometer_rotation 0; settings put system user_rotation 1");
         take("landscape");

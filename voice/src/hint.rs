@@ -1,12 +1,10 @@
 //! What the speech model is led to expect.
 
 use crate::normalised;
+use crate::understanding::{opens_another_command, taps};
 
 /// Whisper's prompt costs time.
 const MOST_PROMPT_BYTES: usize = 420;
-/// A transcript that opens with one of these is no misheard "tap".
-const OTHER_OPENINGS: &str = "go back home recents notifications volume enter scroll swipe drag set open type dictate spell delete \
-    repeat undo show hide what turn switch long focus send cancel confirm turtle rabbit stop start yes no learn dont number grid";
 
 /// The labels of a screen, to prime the speech model with.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +35,7 @@ impl Hint {
             |words: &str| self.labels.iter().any(|label| normalised(label).replace(' ', "") == words.replace(' ', ""));
         let is_number = rest.trim_start_matches("number ").starts_with(|c: char| c.is_ascii_digit())
             || first.parse::<u32>().is_ok();
-        let is_clear = is_label(&said)
-            || (["tap", "click", "press", "touch", "select", "choose"].contains(&first) && is_label(rest))
-            || is_number
-            || said.contains("and then");
-        !is_clear && !OTHER_OPENINGS.split_whitespace().any(|word| word == first)
+        let is_clear = is_label(&said) || (taps(first) && is_label(rest)) || is_number || said.contains("and then");
+        !is_clear && !opens_another_command(first)
     }
 }

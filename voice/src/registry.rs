@@ -75,6 +75,10 @@ fn verbs(element: &Element) -> impl Iterator<Item = (Verb, f32)> {
     })
 }
 
+fn is_acronym(word: &str) -> bool {
+    (2..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
 fn label(element: &Element) -> &str {
     element.caption.as_ref().filter(|_| element.role == Role::Field).unwrap_or(&element.label)
 }
@@ -147,13 +151,15 @@ impl Registry {
         // An acronym is said by its letters. Any longer word in capitals is only styled so.
         let written = |text: &str| {
             let word = |word: &str| {
-                if word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_uppercase()) && text.len() == 3 {
+                if is_acronym(word) && (text.len() == 3 || text.contains(char::is_lowercase)) {
                     word.to_owned()
                 } else {
                     word.to_lowercase()
                 }
             };
-            text.split(|c: char| !c.is_alphanumeric() && c != '\'')
+            text.replace('&', " and ")
+                .replace('/', " slash ")
+                .split(|c: char| !c.is_alphanumeric() && c != '\'')
                 .filter(|word| !word.is_empty())
                 .take(MOST_WORDS)
                 .map(word)
@@ -165,6 +171,9 @@ impl Registry {
             .chain(texts)
             .map(label)
             .chain(second_lines)
+            .chain(
+                self.numbered().filter_map(|element| element.label.split(' ').next().filter(|first| is_acronym(first))),
+            )
             .map(written)
             .filter(|name| name.contains(char::is_alphabetic))
         {

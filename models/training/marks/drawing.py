@@ -59,9 +59,9 @@ class Sketch:
 
 
 def checkbox(on: bool, colours: Palette) -> Sketch:
-    side, corner = 18, choice([0, 1, 2, 2, 2, 2, 3, 4, 5])
+    side, corner = 18, choice([0, 1, 2, 2, 2, 3, 4, 5, 6])
     sketch, box = Sketch(side, side), (0, 0, side, side)
-    look = choice(["material"] * 4 + ["holo", "holo", "outlined", "browser"])
+    look = choice(["material"] * 4 + ["holo", "holo", "outlined", "browser", "browser"])
     if look == "holo":
         sketch.shape(box, choice([0, 0, 1]), choice([None, None, colours.faint]), colours.muted, uniform(0.7, 1.2))
         if on:
@@ -72,7 +72,7 @@ def checkbox(on: bool, colours: Palette) -> Sketch:
     elif on:
         sketch.shape(box, corner, colours.accent)
         tick = colours.paper if sum(colours.accent) > 500 else choice([colours.paper, WHITE])
-        sketch.tick(side / 2, side * uniform(0.85, 1.2), tick, uniform(1.6, 3))
+        sketch.tick(side / 2, side * uniform(0.7, 1.2), tick, choice([uniform(0.8, 1.6), uniform(1.6, 3)]))
     elif look == "browser":
         sketch.shape(box, corner, choice([WHITE, colours.faint, None]), colours.muted, uniform(0.8, 1.5))
     else:
@@ -106,8 +106,8 @@ def switch(on: bool, colours: Palette) -> Sketch:
         return sketch
     width, height = choice([(52, 32), (52, 32), (51, 31), (52, 28), (44, 24), (40, 24), (40, 20), (36, 20)])
     sketch, is_outlined = Sketch(width, height), not on and random() < 0.45
-    track = colours.accent if on else choice([colours.faint, colours.faint, None if is_outlined else colours.muted])
-    sketch.shape((0, 0, width, height), height / 2, track, colours.muted if is_outlined else None, uniform(1, 2))
+    fill = colours.accent if on else choice([colours.faint, colours.faint, None if is_outlined else colours.muted])
+    sketch.shape((0, 0, width, height), height / 2, fill, colours.muted if is_outlined else None, uniform(1, 2))
     radius = height * (uniform(0.24, 0.36) if is_outlined else uniform(0.34, 0.46))
     x = width - height / 2 if on else height / 2
     sketch.disc(x, radius, colours.muted if is_outlined else choice([WHITE, WHITE, colours.paper]))

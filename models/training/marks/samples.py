@@ -90,7 +90,8 @@ def _patch(scene: Scene, focus: Floats | None) -> Scene:
 
 def _lay_on(patch: Scene, icons: list[Pixels]) -> None:
     """Draws a mark, or an icon so that being drawn is no sign of being a mark."""
-    zoom, x, y = random.choice([random.uniform(0.8, 1.05), random.uniform(0.5, 1.6)]), *np.random.randint(4, SIDE - 4, 2)
+    zoom = random.choice([random.uniform(0.8, 1.05), random.uniform(0.5, 1.6)])
+    x, y = random.randrange(4, SIDE - 4), random.randrange(4, SIDE - 4)
     red, green, blue = (int(level) for level in np.median(patch.picture[y - 4 : y + 4 : 2, ::3], (0, 1)))
     colours, kind, is_on = Palette.on((red, green, blue)), random.choice([*KINDS, "", ""]), random.random() < 0.5
     if kind:
@@ -148,7 +149,7 @@ def batches(size: int = 64) -> Iterator[tuple[Pixels, Floats]]:
             patch = _patch(scene, random.choice(scene.marks).box)
         else:
             patch = _patch(scene, random.choice(scene.lookalikes) if roll < 0.5 and scene.lookalikes else None)
-        for _ in range(random.choice([0, 0, 1, 2, 3])):
+        for _ in range(random.choice([0, 0, 0, 1, 2, 3])):
             _lay_on(patch, icons)
         picture = ink.as_jpeg(patch.picture, random.randint(75, 95)) if random.random() < 0.3 else patch.picture
         return picture, _truth(patch)

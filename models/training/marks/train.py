@@ -20,7 +20,8 @@ def run(minutes: float) -> None:
     binary = functional.binary_cross_entropy_with_logits
 
     def losses(batch: tuple[Pixels, samples.Floats]) -> dict[str, Tensor]:
-        maps, truths = network(torch.from_numpy(batch[0]).permute(0, 3, 1, 2).float()).float(), torch.from_numpy(batch[1])
+        pictures, truths = map(torch.from_numpy, batch)
+        maps = network(pictures.permute(0, 3, 1, 2).float()).float()
         is_mark, is_ground = truths[..., 0] == 1, truths[..., 0] == 0
         guess, truth = split(maps[is_mark], CHANNELS), split(truths[is_mark], CHANNELS)
         false_marks = FALSE_MARK * functional.softplus(maps[..., 0][is_ground]).sum() / is_mark.sum()

@@ -11,7 +11,7 @@ from ..icons import sets
 from ..ink import Box, Pixels
 from .network import FOREIGN, HEIGHT
 
-# Room left around a line's ink, as a share of its height. perception/src/content/reader.rs leaves the same.
+# Room left around a line's ink, as a share of its height. perception/src/content/text.rs leaves the same.
 ROOM_ABOVE, ROOM_BESIDE = 0.16, 0.3
 SCRIPTS = [
     ("WenQuanYi Micro Hei", [chr(c) for c in range(0x4E00, 0x9FA0)]),

@@ -10,13 +10,16 @@ use crate::regions::Regions;
 const KINDS: [Role; 3] = [Role::Switch, Role::Checkbox, Role::Radio];
 /// How sure a mark must be to overrule the detector, which sees more of its surroundings.
 const SURE: f32 = 0.8;
+/// What the detector's opinion of a state weighs, in logits.
+const VOTE: f32 = 2.5;
 /// In dp.
 const TALLEST: f32 = 37.0;
 
 struct Mark {
     bounds: Rect,
     role: Role,
-    is_checked: bool,
+    /// The logit of its being checked.
+    checked: f32,
     confidence: f32,
 }
 
@@ -26,7 +29,7 @@ impl Mark {
         let best = cells.max_by(|a, b| a[marks::MARK].total_cmp(&b[marks::MARK])).unwrap_or(map.at(0));
         let kind = KINDS.into_iter().zip(&best[marks::KINDS]).max_by(|a, b| a.1.total_cmp(b.1));
         let role = kind.map_or(Role::Checkbox, |(role, _)| role);
-        Self { bounds, role, is_checked: best[marks::CHECKED] > 0.0, confidence: chance(best[marks::MARK]) }
+        Self { bounds, role, checked: best[marks::CHECKED], confidence: chance(best[marks::MARK]) }
     }
 
     /// Logos and drawings hold rings and pills too, but seldom of this size and with a label beside them.
@@ -35,10 +38,19 @@ impl Mark {
         (self.bounds.height() as f32) < TALLEST * dp && lines.iter().any(is_label)
     }
 
-    fn toggle(&self, bounds: Rect, confidence: f32, was: &[State]) -> Judgement {
+    /// The toggle that these controls are, each of which is this mark; or the mark alone if there are none.
+    fn toggle(&self, controls: &[Judgement]) -> Judgement {
+        let room = self.bounds.height() / 3;
+        let widest = controls.iter().max_by_key(|control| control.bounds.width());
+        let bounds = widest.map_or(self.bounds.grown(room, room), |control| control.bounds.union(self.bounds));
+        let confidence = controls.iter().map(Judgement::confidence).reduce(f32::max).unwrap_or(self.confidence);
+        let vote = |control: &Judgement| if control.state.contains(&State::Checked) { VOTE } else { -VOTE };
+        let detected = controls.iter().find(|control| control.role.is_toggle());
         let mut toggle = Judgement::control(bounds, self.role, confidence);
-        toggle.state.extend(self.is_checked.then_some(State::Checked));
-        toggle.state.extend(was.iter().filter(|state| **state == State::Disabled));
+        toggle.state.extend((self.checked + detected.map_or(0.0, vote) > 0.0).then_some(State::Checked));
+        toggle
+            .state
+            .extend(controls.iter().flat_map(|control| &control.state).find(|state| **state == State::Disabled));
         toggle
     }
 
@@ -61,21 +73,16 @@ pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut 
             controls.iter().any(|control| control.role.is_toggle() && control.bounds.contains(mark.bounds.centre()));
         mark.confidence > SURE && (is_known || mark.is_plausible(&regions.lines, dp(frame)))
     });
+    // A box's edges are an estimate, and a mark lies right at one.
+    let holds = |control: &Judgement, mark: &Mark| mark.bounds.share_within(control.bounds) > 0.25;
     for mark in &marks {
-        let holds = |control: &Judgement, mark: &Mark| control.bounds.contains(mark.bounds.centre());
-        let owner = controls
-            .iter_mut()
-            .filter(|control| {
-                control.confidence() >= LEAST_CONFIDENCE && holds(control, mark) && mark.is_all_of(control)
-            })
-            .filter(|control| marks.iter().filter(|other| holds(control, other)).count() == 1)
-            .min_by_key(|control| (!control.role.is_toggle(), control.bounds.area()));
-        match owner {
-            Some(owner) => *owner = mark.toggle(owner.bounds, owner.confidence(), &owner.state),
-            None => {
-                let room = mark.bounds.height() / 3;
-                controls.push(mark.toggle(mark.bounds.grown(room, room), mark.confidence, &[]));
-            }
-        }
+        let is_it = |control: &mut Judgement| {
+            control.confidence() >= LEAST_CONFIDENCE
+                && holds(control, mark)
+                && mark.is_all_of(control)
+                && marks.iter().filter(|other| holds(control, other)).count() == 1
+        };
+        let toggle = mark.toggle(&controls.extract_if(.., is_it).collect::<Vec<_>>());
+        controls.push(toggle);
     }
 }

@@ -18,6 +18,11 @@ const OPENING_VERBS: &str = "add create new compose write start begin edit renam
 
 type Verdict = Result<Option<Next>, MapError>;
 
+/// Plain text may be a control that was not seen as one, if it says a wish of several words just as it was put.
+fn is_worth_touching(wish: &Wish, control: &Control) -> bool {
+    control.role != Role::Text || (control.label.contains(' ') && wish.terms.is_said_by(&control.label))
+}
+
 impl Pursuit {
     pub(super) fn seek(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
         self.visit(wish);
@@ -32,7 +37,7 @@ impl Pursuit {
             && !self
                 .ranked_here(wish, matcher)
                 .iter()
-                .any(|(control, rank)| rank.is_final && control.role != Role::Text)
+                .any(|(control, rank)| rank.is_final && is_worth_touching(wish, control))
         {
             return Ok(Next::Done(evidence));
         }
@@ -53,7 +58,7 @@ impl Pursuit {
                 rank.is_final
                     && rank.fit.cover == fit.cover
                     && (rank.fit.precision > fit.precision || wish.terms.is_said_by(&control.label))
-                    && control.role != Role::Text
+                    && is_worth_touching(wish, control)
             })
         };
         let is_about = is_about(&wish.terms, &title.label, fit) || (fit.precision >= 0.5 && self.progress.has_acted);
@@ -130,6 +135,11 @@ impl Pursuit {
             }
             Some(_) => Next::Stuck(format!("{toggle} did not turn {state}")),
             None if view.fingerprint == before.fingerprint => Next::Stuck(format!("{toggle} did not turn {state}")),
+            None if view.page == before.page
+                && view.controls.iter().any(|other| other.label.starts_with(&toggle.label)) =>
+            {
+                Next::Stuck(format!("{toggle} was touched, but its state can no longer be seen"))
+            }
             None => match self.complaint(before) {
                 Some(complaint) => Next::Stuck(format!("the app answers {complaint:?}")),
                 None => self.conclude(format!("the app went on when {toggle} was turned {state}"), None, matcher),
@@ -251,7 +261,7 @@ impl Pursuit {
                 && next.toggle(&self.navigator.view.controls).is_some();
             let is_verbatim = wish.terms.is_said_by(&next.label) && !wish.terms.is_said_by(&control.label);
             other.is_final
-                && next.role != Role::Text
+                && (next.role != Role::Text || (is_verbatim && is_worth_touching(wish, next)))
                 && !next.is(State::Selected)
                 && (is_setting || is_verbatim || (is_closer && !(is_whole && rank.is_final)))
         };

@@ -1,5 +1,6 @@
 //! Pursues a goal, one observation at a time.
 
+mod choices;
 mod evidence;
 mod filling;
 mod ranking;

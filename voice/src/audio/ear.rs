@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
+use super::activity::{Activity, FRAME, Sound};
 use super::{RATE, Transcriber};
 use crate::{Hint, VoiceError};
 
-/// The voice detector's frame: 16 ms.
-const FRAME: usize = 256;
 /// Kept from before the first and after the last voiced frame, since soft consonants are not taken for voice.
 const LEAD_FRAMES: usize = 20;
 const TAIL_FRAMES: usize = 10;
 /// Less voice than this is a click or a cough.
-const LEAST_VOICED_FRAMES: usize = 8;
-const LEAST_LOUDNESS: f32 = 0.002;
+const LEAST_VOICED_FRAMES: usize = 7;
 /// With a longer pause, the speaker is expected to go on after a short silence.
 const HASTY_FRAMES: usize = 62;
 /// Talk that goes on for longer is cut here.
@@ -33,7 +31,7 @@ pub enum Hearing {
 /// Turns a stream of sound into utterances. Its clock is the stream's own.
 pub struct Ear {
     transcriber: Transcriber,
-    detector: Box<earshot::Detector>,
+    activity: Activity,
     pause_frames: usize,
     unframed: Vec<f32>,
     utterance: Vec<f32>,
@@ -49,7 +47,7 @@ impl Ear {
         let pause_frames = (pause.as_millis() as usize * RATE / 1000 / FRAME).max(TAIL_FRAMES);
         Self {
             transcriber,
-            detector: earshot::Detector::default_boxed(),
+            activity: Activity::new(),
             pause_frames,
             unframed: Vec::new(),
             utterance: Vec::new(),
@@ -89,7 +87,7 @@ impl Ear {
         // A recording may be of any loudness.
         let gain = (0.5 / samples.iter().fold(0.0, |most, sample| sample.abs().max(most))).min(10.0);
         let samples: Vec<f32> = samples.iter().map(|sample| sample * gain).collect();
-        self.detector.reset();
+        self.activity = Activity::new();
         let outcome =
             self.hear(&samples, &|| hint.clone(), &mut tell).and_then(|()| self.flush(&|| hint.clone(), &mut tell));
         self.pause_frames = pause;
@@ -102,10 +100,10 @@ impl Ear {
         hint: &dyn Fn() -> Hint,
         tell: &mut dyn FnMut(Hearing),
     ) -> Result<(), VoiceError> {
-        let loudness = (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt();
-        let is_voiced = self.detector.predict_f32(frame) >= 0.5 && loudness >= LEAST_LOUDNESS;
-        if is_voiced {
-            (self.voiced, self.silent, self.words) = (self.voiced + 1, 0, None);
+        let sound = self.activity.of(frame);
+        let is_voiced = sound == Sound::Voice;
+        if is_voiced || (sound == Sound::Trailing && self.voiced > 0) {
+            (self.voiced, self.silent, self.words) = (self.voiced + usize::from(is_voiced), 0, None);
         } else {
             self.silent += 1;
         }

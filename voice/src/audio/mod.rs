@@ -1,5 +1,6 @@
 //! Sound in and out. Everything inside is mono floats at [`RATE`].
 
+mod activity;
 mod constrained;
 mod devices;
 mod ear;

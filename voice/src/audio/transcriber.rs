@@ -20,6 +20,8 @@ const LEAST_LOG_PROBABILITY: f32 = -1.6;
 
 /// A label is taken for what was said if it is less likely than the free transcript by no more than this, in nats.
 const MARGIN: f32 = 6.0;
+/// A short label fits many sounds, so it gets less.
+const MARGIN_A_LETTER: f32 = 1.1;
 const LEAST_LIKENESS: f64 = 0.42;
 const MOST_PROMPT_TOKENS: usize = 160;
 
@@ -49,6 +51,11 @@ fn without_echo(text: &str) -> String {
     words[..period.unwrap_or(words.len())].join(" ")
 }
 
+fn is_a_loop(text: &str) -> bool {
+    let words = tapsight_matching::words(text);
+    words.len() > 3 && words.iter().all(|word| *word == words[0] && word.starts_with(char::is_alphabetic))
+}
+
 /// Whether the free transcript lets a label stand. Asked about labels that were not said, Whisper still has a favourite,
 /// so the two must sound somewhat alike; and what was plainly heard never becomes its opposite, or another number.
 fn bears_out(heard: &str, command: &str, chance: f32) -> bool {
@@ -60,7 +67,7 @@ fn bears_out(heard: &str, command: &str, chance: f32) -> bool {
         || sound_likeness(&said, &meant) >= LEAST_LIKENESS + 0.25;
     let is_other_number = !said_digits.is_empty() && said_digits != digits;
     let is_ending =
-        said.contains(' ') && name(&meant).len() > name(&said).len() + 2 && name(&meant).ends_with(&name(&said));
+        said.contains(' ') && name(&meant).len() > name(&said).len() && name(&meant).ends_with(&name(&said));
     (is_alike || chance > -2.0) && !is_other_number && !is_ending && !tapsight_matching::are_opposed(heard, command)
 }
 
@@ -87,12 +94,19 @@ impl Transcriber {
         let mut heard = String::new();
         for positions in POSITIONS.into_iter().take(if samples.len() <= BRIEF { 2 } else { 1 }) {
             let (words, likelihood, count) = self.freely(samples, &prompt, positions).map_err(fault)?;
+            if is_a_loop(&words) {
+                // The prompt is what sets it going round.
+                prompt = self.tokens(&Hint::default().prompt()).map_err(fault)?;
+                continue;
+            }
             let words = if likelihood >= LEAST_LOG_PROBABILITY * count as f32 { words } else { String::new() };
             if !hint.leaves_doubt(&words) {
                 return Ok(words);
             } else if count > 0 && samples.len() <= BRIEF {
                 let (chance, label) = self.likeliest_label(hint, prompt.len(), likelihood).map_err(fault)?;
+                let is_near = |label: &usize| likelihood - chance < MARGIN_A_LETTER * hint.labels[*label].len() as f32;
                 if let Some(command) = label
+                    .filter(is_near)
                     .map(|label| format!("Tap {}.", hint.labels[label]))
                     .filter(|command| bears_out(&words, command, chance))
                 {
@@ -146,7 +160,9 @@ impl Transcriber {
         for (at, label) in hint.labels.iter().enumerate() {
             let capital: String =
                 label.chars().take(1).flat_map(char::to_uppercase).chain(label.chars().skip(1)).collect();
-            for spelling in [label.to_lowercase(), capital] {
+            let letters = label.chars().map(String::from).collect::<Vec<_>>().join(" ");
+            let spelled = Some(letters).filter(|_| label.chars().all(char::is_uppercase));
+            for spelling in [label.to_lowercase(), capital].into_iter().chain(spelled) {
                 spellings.push((at, self.tokens(&format!(" {spelling}"))?));
             }
         }
@@ -173,12 +189,23 @@ impl Transcriber {
 
 #[cfg(test)]
 mod tests {
-    use super::without_echo;
+    use super::*;
 
     #[test]
     fn an_echo_is_cut_and_a_repeated_word_is_not() {
         assert_eq!(without_echo(" Tap sign in. Tap sign in. Tap si"), "Tap sign in.");
         assert_eq!(without_echo("Type very, very good."), "Type very, very good.");
         assert_eq!(without_echo("5, 5"), "5, 5");
+        assert!(is_a_loop("Tap tap tap tap") && !is_a_loop("0 0 0 0") && !is_a_loop("Tap tap to pay"));
+    }
+
+    #[test]
+    fn a_label_never_stands_for_its_ending_its_opposite_or_another_number() {
+        assert!(bears_out("Tap confer.", "Tap confirm.", -3.0));
+        for (heard, command) in
+            [("Tap mail.", "Tap gmail."), ("Tap sign out.", "Tap sign in."), ("Tap order 7.", "Tap order 17.")]
+        {
+            assert!(!bears_out(heard, command, -1.0), "{heard}");
+        }
     }
 }

@@ -5,6 +5,7 @@ mod conversation;
 mod events;
 mod hands;
 mod orders;
+mod steering;
 mod teacher;
 
 use std::sync::atomic::{AtomicBool, Ordering};

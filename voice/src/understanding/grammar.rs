@@ -14,6 +14,9 @@ pub const ALWAYS: &str = "back; home; recents; notifications; volume up; volume 
     tap number 3; show grid; tap grid 5; what can I say; A and then B; send; cancel; confirm; turtle mode; rabbit mode; stop; \
     stop listening";
 
+/// The first words of answers and endings, which that list leaves out.
+const UNLISTED: &str = "hide start yes no learn dont number grid";
+
 const VERBS: [(&str, Verb); 5] = [
     ("long press on,long press,press and hold,tap and hold,touch and hold,hold", Verb::LongPress),
     ("turn on,switch on,enable,check,tick", Verb::TurnOn),
@@ -34,6 +37,18 @@ pub(super) struct Reader<'a> {
 
 fn after<'a>(said: &'a str, openings: &str) -> Option<&'a str> {
     openings.split(',').find_map(|opening| said.strip_prefix(opening)?.strip_prefix(' '))
+}
+
+/// Whether a word is a verb for tapping.
+pub(crate) fn taps(word: &str) -> bool {
+    VERBS.iter().any(|(openings, verb)| *verb == Verb::Tap && openings.split(',').any(|opening| opening == word))
+}
+
+/// Whether a word opens some command that is no tap.
+pub(crate) fn opens_another_command(word: &str) -> bool {
+    let always = ALWAYS.split("; ").filter(|phrase| phrase.starts_with(char::is_lowercase));
+    let phrases = always.chain(VERBS.iter().flat_map(|(openings, _)| openings.split(','))).chain(UNLISTED.split(' '));
+    !taps(word) && phrases.filter_map(|phrase| phrase.split(' ').next()).any(|first| first == word)
 }
 
 fn exact(order: Order) -> Option<Understanding> {

@@ -12,6 +12,7 @@ use tapsight_screen::{Direction, Element, Key, Point, Rect};
 
 use crate::{MOST_UTTERANCE_CHARACTERS, Registry, Verb, VoiceError, normalised};
 pub use grammar::ALWAYS;
+pub(crate) use grammar::{opens_another_command, taps};
 
 /// Something to do.
 #[derive(Clone, Debug, PartialEq)]

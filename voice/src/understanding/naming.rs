@@ -61,7 +61,10 @@ pub(super) fn likeness(said: &str, label: &str) -> f64 {
 fn names(element: &Element) -> Vec<String> {
     let first_line = element.lines.first().map(|line| &line.text);
     let own = [Some(&element.label), first_line, element.caption.as_ref()].into_iter().flatten().cloned();
-    own.chain([name(element)]).map(|text| normalised(&text)).filter(|name| !name.is_empty()).collect()
+    own.chain([name(element), element.label.replace('/', " slash ")])
+        .map(|text| normalised(&text))
+        .filter(|name| !name.is_empty())
+        .collect()
 }
 
 impl Reader<'_> {

@@ -1,7 +1,8 @@
 //! Pursues goals on the simulated phone through the binary, and judges each by the app's own state.
 //!
 //! Arguments: MiniWoB++ tasks by name, `all` for every one, or `budget` for Actual Budget. `SEEDS` is how many episodes
-//! a task gets, from `FIRST_SEED` on. Without arguments: twelve common tasks, then `budget`.
+//! a task gets, from `FIRST_SEED` on; `ONLY` keeps the budget goals that have one of its comma-separated words.
+//! Without arguments: twelve common tasks, then `budget`.
 
 use std::path::Path;
 use std::process::Command;
@@ -97,7 +98,9 @@ fn budget(phone: &Simulator) -> Result<()> {
         Ok(())
     };
     let (mut reached, mut false_claims, only) = (0, 0, std::env::var("ONLY").unwrap_or_default());
-    for (goal, check) in BUDGET_GOALS.iter().filter(|(goal, _)| only.split(',').any(|word| goal.contains(word))) {
+    let goals: Vec<_> =
+        BUDGET_GOALS.iter().filter(|(goal, _)| only.split(',').any(|word| goal.contains(word))).collect();
+    for (goal, check) in &goals {
         phone.reset(BUDGET_APP)?;
         wait_for("Try the demo")?;
         run(phone, &["tap", "Try the demo"])?;
@@ -120,7 +123,7 @@ fn budget(phone: &Simulator) -> Result<()> {
     }
     println!(
         "Actual Budget: {reached} of {} goals reached, {false_claims} false claims (simulated phone)",
-        BUDGET_GOALS.len()
+        goals.len()
     );
     Ok(())
 }

@@ -151,7 +151,7 @@ fn a_toggle_that_is_no_longer_seen_as_one_proves_nothing() {
         Matcher::without_meaning(),
     );
     let first = pursuit.next(&Observation::new(&shown(Role::Switch), Effect::NotTaken), &mut matcher).unwrap();
-    assert!(matches!(first, Next::Take(Decision { step: Step::Tap(_), .. })), "{first:?}");
+    assert!(matches!(&first, Next::Take(decision) if matches!(decision.step, Step::Tap(_))), "{first:?}");
     let mut after = shown(Role::Row);
     after.elements[1].state.push(tapsight_screen::State::Selected);
     let end = pursuit.next(&Observation::new(&after, Effect::Changed), &mut matcher).unwrap();

@@ -93,11 +93,11 @@ mod tests {
 
     proptest! {
         #[test]
-        fn an_underline_is_a_rule_and_a_frame_is_not(left in 20..300, width in 90..380, thick in 1..4, dark in any::<bool>()) {
+        fn an_underline_is_a_rule_and_a_frame_is_not(left in 20..300_i32, width in 90..380_i32, thick in 1..4_i32, dark in any::<bool>()) {
             let (underline, outer) = (Rect::new(left, 200, left + width, 200 + thick), Rect::new(left, 400, left + width, 500));
-            let is_ink = |at| underline.contains(at) || (outer.contains(at) && !outer.grown(-thick, -thick).contains(at));
-            let level = |x: u32, y: u32| if is_ink(Point::new(x as i32, y as i32)) == dark { 90 } else { 240 };
-            prop_assert_eq!(find(&RgbImage::from_fn(720, 1280, |x, y| Rgb([level(x, y); 3])).into()), [underline]);
+            let is_ink = |at: Point| underline.contains(at) || (outer.contains(at) && !outer.grown(-thick, -thick).contains(at));
+            let level = |x: u32, y: u32| if is_ink(Point::new(x as i32, y as i32)) == dark { 90_u8 } else { 240 };
+            prop_assert_eq!(find(&Frame::from(RgbImage::from_fn(720, 1280, |x, y| Rgb([level(x, y); 3])))), [underline]);
         }
     }
 }

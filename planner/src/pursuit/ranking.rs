@@ -120,8 +120,13 @@ pub(super) fn rank(
     let holds_it = is_choice && captioned.precision > 0.9 && (captioned.cover | core) == all;
     let doubt = f32::from(fit.is_loose) * 0.4 + f32::from(control.role == Role::Text) * 0.35;
     if is_final {
+        // Plain text that says several words just as they were put outranks a control that says only some.
+        let verbatim = match control.role {
+            Role::Text => f32::from(control.label.contains(' ')) * 0.45,
+            _ => 0.25,
+        };
         let value = 4.0
-            + f32::from(terms.is_said_by(&control.label) && control.role != Role::Text) / 4.0
+            + f32::from(terms.is_said_by(&control.label)) * verbatim
             + fit.precision
             + fit.cover.share_of(all)
             + f32::from(is_toggle && *manner != Manner::Reach) / 4.0

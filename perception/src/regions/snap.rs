@@ -9,7 +9,22 @@ use crate::patch::Patch;
 
 pub(super) fn line(frame: &Frame, estimate: Rect) -> Rect {
     let height = estimate.height();
-    fit(frame, estimate, [height * 2, height * 4 / 10], [height * 3 / 10, height / 8])
+    with_dots(frame, fit(frame, estimate, [height * 2, height * 4 / 10], [height * 3 / 10, height / 8]))
+}
+
+/// In a word with no tall letter, such as "mini", the dots and accents stand well clear of the rest.
+fn with_dots(frame: &Frame, line: Rect) -> Rect {
+    let (height, room) = (line.height() as usize, line.height() * 6 / 10);
+    let (patch, background) =
+        (Patch::of(frame, Rect { top: line.top - room, ..line }), Patch::of(frame, line.grown(2, 2)).background());
+    let threshold = (patch.levels.iter().map(|level| level.abs_diff(background)).max().unwrap_or(0) / 3).max(10);
+    let inked = |row: &[u8]| row.iter().filter(|level| level.abs_diff(background) > threshold).count();
+    let upward: Vec<usize> = patch.rows().take(room as usize).rev().map(inked).collect();
+    let gap = upward.iter().take_while(|count| **count == 0).count();
+    let dots = upward[gap..].iter().take_while(|count| (1..=patch.width / 4).contains(count)).count();
+    // The tails of a line above, or a frame, have no blank row over them.
+    let are_dots = dots > 1 && gap * 3 <= height && upward.get(gap + dots) == Some(&0);
+    if are_dots { Rect { top: (line.top - (gap + dots) as i32).max(0), ..line } } else { line }
 }
 
 pub(super) fn icon(frame: &Frame, estimate: Rect) -> Rect {
@@ -70,6 +85,18 @@ mod tests {
     use image::{Rgb, RgbImage};
     use proptest::prelude::*;
     use tapsight_screen::Point;
+
+    #[test]
+    fn a_dot_belongs_to_its_word_and_a_frame_does_not() {
+        let body = Rect::new(40, 50, 156, 90);
+        for (above, top) in [(Rect::new(70, 34, 78, 42), 34), (Rect::new(0, 38, 200, 42), 50)] {
+            let is_ink = |at: Point| above.contains(at) || (body.contains(at) && at.x % 8 < 4);
+            let frame = RgbImage::from_fn(200, 130, |x, y| {
+                Rgb([if is_ink(Point::new(x as i32, y as i32)) { 20 } else { 230 }; 3])
+            });
+            assert_eq!(line(&frame.into(), body), Rect { top, ..body });
+        }
+    }
 
     proptest! {
         #[test]

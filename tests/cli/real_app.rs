@@ -5,7 +5,8 @@ use tapsight_simulator::BUDGET_APP;
 use crate::support::Phone;
 
 #[test]
-fn actual_budgets_demo_and_its_accounts_tab_are_opened() {
+#[ignore = "the example suite drives the same app; `make soak` runs it"]
+fn soak_actual_budgets_demo_and_its_accounts_tab_are_opened() {
     let phone = Phone::new();
     phone.run(&["open", BUDGET_APP]).succeeds();
     phone.until("/demo/i.test(document.body.innerText)");

@@ -40,12 +40,12 @@ impl Activity {
         self.since_voice = if chance >= 0.5 && is_audible { 0 } else { self.since_voice.saturating_add(1) };
         match self.since_voice {
             0 => Sound::Voice,
-            ..TRAILING_FRAMES
+            1..TRAILING_FRAMES
                 if is_audible && (chance >= FAINT_VOICE || hiss > OVER_THE_ROOM * self.room + LEAST_LOUDNESS) =>
             {
                 Sound::Trailing
             }
-            ..TRAILING_FRAMES => Sound::Quiet,
+            1..TRAILING_FRAMES => Sound::Quiet,
             _ => {
                 self.room += (hiss - self.room) * if hiss < 2.0 * self.room || self.room == 0.0 { 0.15 } else { 0.02 };
                 Sound::Quiet

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb, RgbImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage};
 
 use crate::Rect;
 
@@ -186,9 +186,10 @@ fn on_white(picture: DynamicImage) -> RgbImage {
     }
     let clear = picture.into_rgba8();
     let mut solid = RgbImage::new(clear.width(), clear.height());
-    for (to, from) in solid.pixels_mut().zip(clear.pixels()) {
-        let [red, green, blue, alpha] = from.0.map(u16::from);
-        *to = Rgb([red, green, blue].map(|level| (level * alpha / 255 + 255 - alpha) as u8));
+    for (to, &[red, green, blue, alpha]) in solid.as_chunks_mut::<3>().0.iter_mut().zip(clear.as_chunks::<4>().0) {
+        let over_white = |level: u8| (u16::from(level) * u16::from(alpha) / 255) as u8 + (255 - alpha);
+        // Every screenshot comes this way, and all its pixels are opaque.
+        *to = if alpha == 255 { [red, green, blue] } else { [over_white(red), over_white(green), over_white(blue)] };
     }
     solid
 }
@@ -196,6 +197,14 @@ fn on_white(picture: DynamicImage) -> RgbImage {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use image::Rgb;
+
+    #[test]
+    fn what_is_clear_shows_white() {
+        let pixels = vec![10, 20, 30, 255, 10, 20, 30, 0, 0, 255, 0, 128];
+        let solid = on_white(image::RgbaImage::from_raw(3, 1, pixels).unwrap().into());
+        assert_eq!(solid.into_raw(), [10, 20, 30, 255, 255, 255, 127, 255, 127]);
+    }
 
     fn noisy(format: ImageFormat) -> Vec<u8> {
         let picture = RgbImage::from_fn(64, 64, |x, y| Rgb([(x * y) as u8, (x * 37) as u8, (y * 91) as u8]));

@@ -6,6 +6,7 @@ mod ink;
 mod rules;
 mod snap;
 
+use rayon::prelude::*;
 use tapsight_screen::{Frame, Rect};
 
 use crate::maps::{Maps, Zone, coarse, zone_chance};
@@ -83,14 +84,16 @@ impl Regions {
             |boxes: Vec<Rect>| boxes.into_iter().map(|bounds| bounds.intersection(frame.bounds())).filter(is_the_apps);
         let offered = |boxes: Vec<Rect>| the_apps(boxes).filter(is_live).collect::<Vec<_>>();
         let is_covered = |bounds: &Rect| zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered) > 0.5;
-        let lines = offered(ink::lines(fine));
+        let (rules, (lines, icons, controls)) =
+            rayon::join(|| rules::find(frame), || (ink::lines(fine), ink::icons(fine), controls::find(map)));
+        let lines = offered(lines);
         let is_new =
             |dim: &Rect| dim.width() > dim.height() * 3 / 2 && lines.iter().all(|line| line.overlap(*dim) == 0.0);
         let dim = overlay.map(|_| ink::dim_lines(fine)).unwrap_or_default();
         let covered = the_apps(dim).filter(|line| is_covered(line) && is_new(line)).collect();
         let [lines, covered_lines] = [lines, covered]
-            .map(|lines| ink::without_repeats(lines.into_iter().map(|line| snap::line(frame, line)).collect()));
-        let icons = offered(ink::icons(fine)).into_iter().map(|icon| snap::icon(frame, icon)).collect();
+            .map(|lines| ink::without_repeats(lines.into_par_iter().map(|line| snap::line(frame, line)).collect()));
+        let icons = offered(icons).into_iter().map(|icon| snap::icon(frame, icon)).collect();
         let mut marks = offered(ink::toggle_marks(marks));
         marks.retain(|mark| !is_covered(mark) && !lines.iter().any(|&line| is_letter_of(line, *mark)));
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];
@@ -98,9 +101,9 @@ impl Regions {
             lines,
             covered_lines,
             marks,
-            rules: offered(rules::find(frame)),
+            rules: offered(rules),
             icons: ink::without_repeats(icons),
-            controls: offered(controls::find(map)),
+            controls: offered(controls),
             panes: offered(panes.concat()),
             overlay,
             keyboard,

@@ -4,24 +4,11 @@ import random
 from collections.abc import Callable
 from random import choice, randint
 
-from . import controls
-from .markup import div, icon, label, number, photo, prose, several
-from .theme import Theme, chance, colour
+from . import controls, entries, feeds
+from .markup import avatar, div, icon, label, number, padded, photo, prose, several
+from .theme import Theme, chance
 
 Block = Callable[[Theme], str]
-
-
-def padded(theme: Theme, inner: str, style: str = "", kind: str = "") -> str:
-    return div(inner, f"padding:{choice([4, 8, 12])}px {theme.margin}px;{style}", kind)
-
-
-def _avatar(theme: Theme) -> str:
-    inner = choice([icon(theme), div(label(1)[:1], "font-size:20px")])
-    return div(
-        inner,
-        f"width:40px;height:40px;border-radius:50%;color:#fff;background:{colour(random.random(), 0.45, 0.6)}",
-        "mid",
-    )
 
 
 def rows(theme: Theme, most: int = 9, ends: list[str] | None = None) -> str:
@@ -49,7 +36,7 @@ def rows(theme: Theme, most: int = 9, ends: list[str] | None = None) -> str:
     )
     starts: dict[str, Callable[[], str]] = {
         "icon": lambda: icon(theme, tint=tint),
-        "avatar": lambda: _avatar(theme),
+        "avatar": lambda: avatar(theme),
         "photo": lambda: photo(f"width:{height - 8}px;height:{height - 8}px;border-radius:{theme.radius}px"),
         "checkbox": lambda: controls.toggle(theme, "checkbox"),
     }
@@ -92,6 +79,9 @@ def settings(theme: Theme) -> str:
 
 def choices(theme: Theme) -> str:
     role = choice(list(controls.MARKS))
+    if chance(0.3):
+        inline = several(lambda: controls.toggle(theme, role, True, "flex:none", most_words=1), 2, 6)
+        return padded(theme, inline, f"gap:0 {randint(8, 24)}px;flex-wrap:wrap", "row")
     style = "width:fit-content" if chance(0.3) and role != "switch" else ""
     return padded(theme, several(lambda: controls.toggle(theme, role, True, style), 1, 5))
 
@@ -248,7 +238,7 @@ def grid(theme: Theme) -> str:
             return div(str(index + 1), "height:42px;font-size:14px", "mid", role="button")
         if kind == "keys":
             return div(choice("0123456789012345+=C%"), f"height:64px;font-size:28px;{look}", "mid", role="button")
-        picture = _avatar(theme) if kind == "apps" else icon(theme, size=28, tint=theme.primary)
+        picture = avatar(theme) if kind == "apps" else icon(theme, size=28, tint=theme.primary)
         return div(
             picture + div(label(1), "font-size:12px"),
             f"height:82px;gap:6px;{look * (kind != 'apps')}",
@@ -281,6 +271,7 @@ def toolbar(theme: Theme) -> str:
 
 def plain_page(theme: Theme) -> str:
     makers = [controls.native_control] * 4 + [
+        controls.native_form,
         lambda: f"{prose(1, 12)} {controls.link(theme)} {prose(1, 6)}",
         lambda: prose(1, 5),
     ]
@@ -289,8 +280,10 @@ def plain_page(theme: Theme) -> str:
 
 
 BLOCKS: dict[Block, float] = {
-    rows: 16, settings: 16, choices: 10, form: 22, buttons: 8, article: 11, banner: 5, cards: 7, chips: 4, segments: 3,
-    table: 5, grid: 4, sliders: 3, toolbar: 4, controls.search_bar: 3,
+    rows: 16, settings: 16, choices: 10, form: 16, buttons: 8, article: 11, banner: 5, cards: 7, chips: 4, segments: 3,
+    table: 5, grid: 5, sliders: 3, toolbar: 4, controls.search_bar: 4, entries.labelled_lines: 10, entries.frameless: 3,
+    entries.sign_in: 2, entries.composer: 3, entries.progress: 2.5, entries.framed_choices: 4, feeds.posts: 4,
+    feeds.messages: 1.5, feeds.facts: 4, feeds.gallery: 2, feeds.quick_settings: 1.5,
 }  # fmt: skip
 
 

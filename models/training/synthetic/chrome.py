@@ -2,7 +2,7 @@
 
 from random import choice, randint
 
-from . import blocks, controls
+from . import blocks, controls, entries
 from .markup import div, icon, label, prose, several
 from .theme import Theme, chance
 
@@ -172,7 +172,9 @@ def keyboard(theme: Theme, height: int) -> str:
 
 
 def _panel_body(theme: Theme) -> str:
-    return choice([blocks.choices, blocks.form, lambda t: blocks.rows(t, 5), blocks.article])(theme)
+    return choice([blocks.choices, blocks.form, entries.labelled_lines, lambda t: blocks.rows(t, 5), blocks.article])(
+        theme
+    )
 
 
 def overlay(theme: Theme) -> str:

@@ -5,7 +5,7 @@ import random
 from random import choice, randint
 
 from .. import words
-from .markup import div, icon, label, number, prose
+from .markup import div, icon, label, number, prose, several
 from .theme import Theme, chance, colour
 
 
@@ -75,6 +75,11 @@ def switch(theme: Theme, on: bool) -> str:
 
 def checkbox(theme: Theme, on: bool) -> str:
     side, corner = choice([18, 18, 18, 20, 22, 16]), choice([2, 2, 2, 4, 12])
+    if theme.is_holo:
+        # Holo's tick overshoots its thin box.
+        stroke = f"width:9px;height:19px;border:solid {theme.primary};border-width:0 4px 4px 0"
+        tick = div("", f"{stroke};transform:translate(4px,-5px) rotate(40deg)", "fixed")
+        return div(tick * on, f"width:16px;height:16px;border:1px solid {theme.muted}", "mid")
     if not on:
         return div(
             "",
@@ -100,16 +105,16 @@ def radio(theme: Theme, on: bool) -> str:
 MARKS = {"switch": switch, "checkbox": checkbox, "radio": radio}
 
 
-def toggle(theme: Theme, role: str, labelled: bool = False, style: str = "") -> str:
+def toggle(theme: Theme, role: str, labelled: bool = False, style: str = "", most_words: int = 4) -> str:
     """A bare switch, checkbox or radio button, or one that is a single target together with its text."""
-    on, disabled = chance(0.45), chance(0.07)
+    on, disabled = chance(0.45), chance(0.12)
     mark, state = MARKS[role](theme, on), "checked " * on + "disabled" * disabled
     style += ";opacity:.4" * disabled
     if not labelled:
         return div(
             mark, f"min-width:{choice([32, 48])}px;height:{choice([32, 48])}px;{style}", "mid", role=role, state=state
         )
-    text = div(label(4), "", "grow line")
+    text = div(label(most_words), "", "grow line")
     inner = text + mark if role == "switch" or chance(0.2) else mark + text
     return div(
         inner, f"gap:{choice([8, 12, 20])}px;min-height:{choice([32, 40, 48])}px;{style}", "row", role=role, state=state
@@ -215,9 +220,9 @@ def link(theme: Theme) -> str:
     return f'<span data-role="link" style="white-space:nowrap;{paint}">{label(choice([1, 2, 3]))}</span>'
 
 
-def native_control() -> str:
+def native_control(kind: str = "", captioned: float = 0.6) -> str:
     """A browser's own unstyled control."""
-    kind = choice(["button", "button", "field", "field", "checkbox", "radio", "select", "area", "slider"])
+    kind = kind or choice(["button", "button", "field", "field", "checkbox", "radio", "select", "area", "slider"])
     if kind in ("checkbox", "radio"):
         states = ["checked" * chance(0.35) for _ in range(randint(1, 4))]
         gap = choice(["<br>", "<br>", " "])
@@ -225,7 +230,7 @@ def native_control() -> str:
             f'<label data-role="{kind}" data-state="{s}" style="white-space:nowrap"><input type="{kind}" {s}> {label(2)}</label>'
             for s in states
         )
-    caption = f"{label(2)}{choice(['', ':'])}{choice([' ', '<br>'])}" if chance(0.6) else ""
+    caption = f"{label(2)}{choice(['', ':'])}{choice([' ', '<br>'])}" if chance(captioned) else ""
     face = "border:1px solid #767676;vertical-align:middle;font:13.3px 'Liberation Sans';color:#000;border-radius:2px;display:inline-block;"
     return {
         "button": div(
@@ -250,3 +255,18 @@ def native_control() -> str:
         "select": caption + f'<select data-role="button" data-photo="1"><option>{label(2)}</option></select>',
         "slider": f'<input type="range" data-role="slider" value="{randint(0, 100)}">',
     }[kind]
+
+
+def native_form() -> str:
+    """A browser's fields in a table, or each under or before its label."""
+    cell = (
+        f"padding:{randint(1, 5)}px;text-align:{choice(['left', 'right', 'center'])};font-weight:{choice([400, 700])}"
+    )
+    between = choice([f'<td style="{cell}">', f'<td style="{cell}">', "<br>", " "])
+
+    def row() -> str:
+        parts = [label(2), native_control(choice(["field"] * 5 + ["select"]), 0)]
+        return f'<tr><td style="{cell}">{between.join(parts[::order])}'
+
+    order = choice([1, 1, 1, -1])
+    return f"<table style='font:inherit;background:{choice(['none', 'none', '#8882'])}'>{several(row, 2, 4)}</table>"

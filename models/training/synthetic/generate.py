@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..browser import new_page
 from ..paths import WORK
-from . import blocks, chrome
+from . import blocks, chrome, entries
 from .markup import backdrop, div, several
 from .theme import Theme, chance
 
@@ -14,7 +14,7 @@ FOLDER = WORK / "synthetic"
 SCALE = 1.3
 # Width and height in dp, by how often each is drawn.
 VIEWPORTS = {(412, 915): 30, (393, 852): 14, (360, 780): 12, (411, 731): 16, (360, 640): 10, (320, 568): 2,
-             (915, 412): 5, (800, 1280): 3, (600, 960): 3, (1280, 800): 5}  # fmt: skip
+             (915, 412): 5, (800, 1280): 3, (600, 960): 3, (1280, 800): 6}  # fmt: skip
 
 
 def _pane(theme: Theme, width: int, height: int) -> str:
@@ -39,6 +39,7 @@ def page(width: int, height: int) -> str:
     )
     app = chrome.app_bar(theme) * chance(0.15 if bare else 0.85) + chrome.tabs(theme) * (not bare and chance(0.18))
     app += div(body, f"display:flex;flex:1;min-height:0;position:relative;{backdrop() * game}")
+    app += entries.composer(theme) * (not bare and chance(0.06))
     app += chrome.destinations(theme) * (not (bare or typing or wide) and chance(0.3))
     app += chrome.overlay(theme) if chance(0.2) else ""
     system = chance(0.3 if game else 0.93)

@@ -83,3 +83,16 @@ def photo(style: str, role: str = "") -> str:
         return div("", backdrop() + style, "fixed", role=role)
     background = f"background:url(data:image/jpeg;base64,{random.choice(_photographs())}) center/cover;"
     return div("", background + style, "fixed", role=role, photo="1")
+
+
+def padded(theme: Theme, inner: str, style: str = "", kind: str = "") -> str:
+    return div(inner, f"padding:{random.choice([4, 8, 12])}px {theme.margin}px;{style}", kind)
+
+
+def avatar(theme: Theme) -> str:
+    inner = random.choice([icon(theme), div(label(1)[:1], "font-size:20px")])
+    return div(
+        inner,
+        f"width:40px;height:40px;border-radius:50%;color:#fff;background:{colour(random.random(), 0.45, 0.6)}",
+        "mid",
+    )

@@ -46,6 +46,7 @@ class Theme:
             self.style, pick([0, 4, 6, 10, 24])
         )
         self.margin = pick([16, 16, 16, 12, 20, 24] + [8, 10] * (self.style == "web"))
+        self.is_holo = self.style == "material2" and self.radius == 2 and self.margin != 16
         self.capitals = chance(0.7 if self.style in ("material2", "game") else 0.08)
         self.icon_family = pick(
             ["material"] * 4 + ["symbols", "symbols", "mdi", "lucide", "ion", "bootstrap", "awesome"]

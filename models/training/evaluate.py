@@ -21,11 +21,11 @@ def _link_held_out() -> None:
             (FOLDER / f"{screen.app}-{source.name}").symlink_to(source.resolve())
 
 
-def checked_accuracy(command: list[str]) -> dict[str, float]:
+def checked_accuracy(command: list[str], unseen: list[screens.Screen]) -> dict[str, float]:
     """A control that is not found counts as wrong, whichever its state."""
     import truth
 
-    chosen = [s for s in screens.held_out() if any(screens.is_two_state(node) for node in s.nodes)]
+    chosen = [s for s in unseen if any(screens.is_two_state(node) for node in s.nodes)]
     seen = subprocess.run(
         [*command, "see", "--json", *(str(s.image) for s in chosen)], capture_output=True, text=True
     ).stdout
@@ -59,4 +59,5 @@ def run(program: Path, models: Path | None) -> None:
     command = [str(program), *(["--models", str(models)] if models else [])]
     _link_held_out()
     subprocess.run([SHARED / "bench/score-screens", shlex.join(command), "--screens", FOLDER], check=True)
-    print(json.dumps(checked_accuracy(command)))
+    for apps, unseen in {"validation": [], "validation and scoring": screens.load("dev")}.items():
+        print(json.dumps({"apps": apps} | checked_accuracy(command, screens.held_out() + unseen)))

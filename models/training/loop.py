@@ -4,18 +4,21 @@ import copy
 import math
 import os
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from .optimiser import for_network
 from .paths import WORK
 
 Batch = TypeVar("Batch")
-SAVE_EVERY_SECONDS = 120
+Network = TypeVar("Network", bound=nn.Module)
+Losses = dict[str, Tensor]
+SAVE_EVERY_SECONDS, VALIDATE_EVERY_SECONDS = 120, 1500
 WARM_UP = 0.02
 
 
@@ -28,6 +31,16 @@ def load_trained(name: str, network: nn.Module) -> None:
     network.eval()
 
 
+@cache
+def has_bfloat() -> bool:
+    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+
+
+def _means(history: list[Losses]) -> str:
+    means = {key: sum(losses[key].item() for losses in history) / len(history) for key in history[0]}
+    return " ".join(f"{key} {mean:.3f}" for key, mean in ({"all": sum(means.values())} | means).items())
+
+
 def _rate(progress: float) -> float:
     """Holds the full rate for the first half, so that a run can be lengthened without starting again."""
     return min(progress / WARM_UP + 0.01, 1.0, 0.5 - 0.49 * math.cos(math.pi * min(1.0, 2 * (1 - progress))))
@@ -35,61 +48,61 @@ def _rate(progress: float) -> float:
 
 def train(
     name: str,
-    network: nn.Module,
+    network: Network,
     batches: Iterator[Batch],
-    losses_of: Callable[[Batch], dict[str, Tensor]],
+    losses_of: Callable[[Batch], Losses],
     minutes: float,
     rate: float,
     rate_share: Callable[[str], float] = lambda _: 1.0,
+    validation: Callable[[Network], Iterable[Losses]] | None = None,
 ) -> None:
     """Trains until `minutes` of processor time have gone into this checkpoint, earlier runs included."""
-    groups = [
-        {"params": [weights], "share": rate_share(key), "weight_decay": 0.03 if weights.ndim > 1 else 0.0}
-        for key, weights in network.named_parameters()
-        if weights.requires_grad
-    ]
-    optimiser = torch.optim.AdamW(groups, lr=rate, betas=(0.9, 0.98), fused=True)
+    optimisers = for_network(network, rate_share)
     average, spent, steps = copy.deepcopy(network), 0.0, 0
     path = checkpoint_path(name)
     if path.exists():
         saved = torch.load(path)
         network.load_state_dict(saved["network"])
         average.load_state_dict(saved["average"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers, saved["optimisers"]):
+            optimiser.load_state_dict(state)
         spent, steps = saved["spent"], saved["steps"]
     pairs = [
         (a, b) for a, b in zip(average.state_dict().values(), network.state_dict().values()) if a.is_floating_point()
     ]
-    has_bfloat = "avx512_bf16" in Path("/proc/cpuinfo").read_text()
-    history: defaultdict[str, list[float]] = defaultdict(list)
+    history: list[Losses] = []
     origin, saved_at = time.process_time() - spent, spent
     network.train()
+    torch.set_flush_denormal(True)
     while spent < minutes * 60:
-        for group in optimiser.param_groups:
+        for group in (group for optimiser in optimisers for group in optimiser.param_groups):
             group["lr"] = rate * group["share"] * _rate(spent / (minutes * 60))
         batch = next(batches)
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat()):
             losses = losses_of(batch)
-        optimiser.zero_grad()
+        network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         if torch.isfinite(nn.utils.clip_grad_norm_(network.parameters(), 5.0)):
-            optimiser.step()
+            for optimiser in optimisers:
+                optimiser.step()
         steps += 1
         if steps % 4 == 0:
             for smooth, current in pairs:
                 smooth.lerp_(current, max(0.02, 20 / (steps + 20)))
-        for key, value in losses.items():
-            history[key].append(value.item())
+        history.append({key: value.detach() for key, value in losses.items()})
         spent = time.process_time() - origin
         if spent - saved_at > SAVE_EVERY_SECONDS or spent >= minutes * 60:
             state = {
                 "network": network.state_dict(),
                 "average": average.state_dict(),
-                "optimiser": optimiser.state_dict(),
+                "optimisers": [optimiser.state_dict() for optimiser in optimisers],
             }
             torch.save(state | {"spent": spent, "steps": steps}, path.with_suffix(".part"))
             os.replace(path.with_suffix(".part"), path)
-            means = " ".join(f"{key} {sum(values) / len(values):.3f}" for key, values in history.items())
-            print(f"{name}: {spent / 60:.0f} min, step {steps}: {means}", flush=True)
+            print(f"{name}: {spent / 60:.0f} min, step {steps}: {_means(history)}", flush=True)
+            is_due = spent // VALIDATE_EVERY_SECONDS > saved_at // VALIDATE_EVERY_SECONDS or spent >= minutes * 60
+            if validation and is_due:
+                with torch.no_grad():
+                    print(f"{name}: on the validation apps: {_means(list(validation(average.eval())))}", flush=True)
             history.clear()
             saved_at = spent

@@ -7,17 +7,17 @@ from typing import Any
 import cv2
 import numpy as np
 
-from .. import loop, screens
+from .. import screens
 from ..icons.train import REAL_ICONS
 from ..ink import Pixels
 from ..paths import WORK
-from ..reader.network import Reader
 from ..reader.train import REAL_LINES
 from ..screens import Screen
 from . import tight_boxes
 from .labels import Box, Labels, Target, join_neighbours
 
 STORE = WORK / "real-labels.pickle"
+HELD_OUT = WORK / "held-out-labels.pickle"
 Node = dict[str, Any]
 ROLE_OF_CLASS = {
     "Switch": "switch",
@@ -134,7 +134,7 @@ class Harvest:
         self.icons: list[tuple[Pixels, tuple[int, ...], str, str]] = []
 
 
-def _add_ink(labels: Labels, screen: Screen, hidden: set[int], reader: Reader, harvest: Harvest) -> None:
+def _add_ink(labels: Labels, screen: Screen, hidden: set[int], harvest: Harvest) -> None:
     grey = np.asarray(cv2.imread(str(screen.image), cv2.IMREAD_GRAYSCALE), np.uint8)
     dp = min(screen.width, screen.height) / 400
     for index, node in enumerate(screen.nodes):
@@ -142,7 +142,7 @@ def _add_ink(labels: Labels, screen: Screen, hidden: set[int], reader: Reader, h
         if index in hidden or (screen.below[index] and not text and index not in screen.in_page):
             continue
         if text:
-            lines, complete = tight_boxes.lines_in(reader, grey, view, text[:1500])
+            lines, complete = tight_boxes.lines_in(grey, view, text[:1500])
             labels.lines += join_neighbours([list(line.box) for line in lines])
             labels.maybe_lines += [] if complete and "editable" not in node["is"] else [node["box"]]
             labels.maybe_icons.append(node["box"])
@@ -168,7 +168,7 @@ def _add_ink(labels: Labels, screen: Screen, hidden: set[int], reader: Reader, h
             labels.maybe_lines += [] if small and "Button" in node["class"] else [node["box"]]
 
 
-def label(screen: Screen, source: str, reader: Reader, harvest: Harvest) -> Labels:
+def label(screen: Screen, source: str, harvest: Harvest) -> Labels:
     labels = Labels(screen.image, source)
     drawer, hidden = _open_drawer(screen)
     _add_targets(labels, screen, hidden)
@@ -176,7 +176,7 @@ def label(screen: Screen, source: str, reader: Reader, harvest: Harvest) -> Labe
     if source == "weak":
         labels.maybe_lines = labels.maybe_icons = [[0, 0, screen.width, screen.height]]
         return labels
-    _add_ink(labels, screen, hidden, reader, harvest)
+    _add_ink(labels, screen, hidden, harvest)
     for index, node in enumerate(screen.nodes):
         if "scrollable" in node["is"] and index not in hidden and "Spinner" not in node["class"]:
             flat = node["box"][3] - node["box"][1] < 0.3 * screen.height and "RecyclerView" in node["class"]
@@ -187,11 +187,12 @@ def label(screen: Screen, source: str, reader: Reader, harvest: Harvest) -> Labe
 
 
 def run() -> None:
-    reader, harvest = Reader(), Harvest()
-    loop.load_trained("reader", reader)
-    labelled = [label(screen, "real", reader, harvest) for screen in screens.for_training() if screen.nodes]
-    labelled += [label(screen, "weak", reader, harvest) for screen in screens.load("weak") if screen.nodes]
+    harvest = Harvest()
+    labelled = [label(screen, "real", harvest) for screen in screens.for_training() if screen.nodes]
+    labelled += [label(screen, "weak", harvest) for screen in screens.load("weak") if screen.nodes]
     STORE.write_bytes(pickle.dumps(labelled))
+    held_out = [label(screen, "real", Harvest()) for screen in screens.held_out() if screen.nodes]
+    HELD_OUT.write_bytes(pickle.dumps(held_out))
     REAL_LINES.write_bytes(pickle.dumps(harvest.lines))
     REAL_ICONS.write_bytes(pickle.dumps(harvest.icons))
     print(f"{len(labelled)} screens, {len(harvest.lines)} transcribed lines, {len(harvest.icons)} icons")

@@ -1,10 +1,9 @@
 """Augmented screens, and the maps that the detector should give for them."""
 
 import random
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import cv2
 import numpy as np
@@ -16,10 +15,8 @@ from .labels import DIRECTIONS, ROLES, TRAITS, ZONES, Box, Labels
 from .network import COARSE_STRIDE, FINE_STRIDE
 
 Floats = NDArray[np.float32]
-Sample = dict[str, NDArray[np.generic]]
-SOURCE_SHARES = {"real": 0.58, "synthetic": 0.35, "weak": 0.07}
+Sample = dict[str, NDArray[Any]]
 MOST_TARGETS = 128
-PIXELS_PER_BATCH = 900_000
 
 
 def input_size(width: int, height: int) -> tuple[int, int]:
@@ -38,7 +35,7 @@ def _picture(labels_image: str) -> Pixels:
 
 
 @cache
-def _size(labels_image: str) -> tuple[int, int]:
+def size_of(labels_image: str) -> tuple[int, int]:
     return Image.open(labels_image).size
 
 
@@ -89,7 +86,7 @@ def _recolour(picture: Pixels, labels: Labels) -> Pixels:
 
 
 def _lay_out(labels: Labels, width: int, height: int) -> tuple[Pixels, View]:
-    source, original = _picture(str(labels.image)), _size(str(labels.image))
+    source, original = _picture(str(labels.image)), size_of(str(labels.image))
     zoom = random.choice([random.uniform(0.94, 1.06), random.uniform(0.8, 1.25)])
     natural = input_size(*original)
     new_width = round(width * (zoom + 1) / 2 if width < height else natural[0] * zoom)
@@ -188,27 +185,3 @@ def sample(labels: Labels, width: int, height: int) -> Sample:
     pixels, view = _lay_out(labels, width, height)
     regions = _region_maps(labels, view)
     return {"pixels": pixels, **_target_maps(labels, view), **regions, **_ink_maps(labels, view, regions["zone"])}
-
-
-def _canvas_for(labels: Labels) -> tuple[int, int]:
-    width, height = input_size(*_size(str(labels.image)))
-    if width > height:
-        return (768, 352) if height == 352 else (768, 512)
-    return (512, 768) if width == 512 else (352, 640 if height <= 672 else 736)
-
-
-def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
-    """An app with many screens is drawn less often for each, since new apps are what the detector will meet."""
-    group = [s.image.parent.name if s.source == "real" else s.source for s in screens]
-    sizes = Counter(group)
-    weights = np.array([sizes[name] ** -0.4 for name in group])
-    for source, share in SOURCE_SHARES.items():
-        members = np.array([s.source == source for s in screens])
-        weights[members] *= share / weights[members].sum()
-    waiting: dict[tuple[int, int], list[Labels]] = {}
-    while True:
-        for labels in random.choices(screens, weights.tolist(), k=1000):
-            width, height = canvas = _canvas_for(labels)
-            waiting.setdefault(canvas, []).append(labels)
-            if len(waiting[canvas]) * width * height >= PIXELS_PER_BATCH:
-                yield [sample(each, width, height) for each in waiting.pop(canvas)]

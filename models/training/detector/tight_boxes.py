@@ -1,15 +1,17 @@
-"""Finds the ink inside a view's loose box: text lines, which the reader must confirm, and icons."""
+"""Finds the ink inside a view's loose box: text lines, which the built-in reader must confirm, and icons."""
 
 import difflib
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
-import torch
+import onnxruntime
 
 from .. import ink, words
 from ..ink import Box, Pixels
-from ..reader.network import FOREIGN, Reader, decode
+from ..paths import WEIGHTS
+from ..reader.network import FOREIGN, decode
 from ..reader.render import line_crop
 from ..reader.train import stack
 
@@ -54,7 +56,18 @@ def _confirms(reading: str, text: str) -> bool:
     )
 
 
-def lines_in(reader: Reader, grey: Pixels, view: list[int], text: str) -> tuple[list[Line], bool]:
+@cache
+def _reader() -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(WEIGHTS / "reader.onnx", options)
+
+
+def _read(patch: Pixels) -> str:
+    return decode(_reader().run(None, {"pixels": stack([patch]).numpy()})[0][0].argmax(1).tolist())
+
+
+def lines_in(grey: Pixels, view: list[int], text: str) -> tuple[list[Line], bool]:
     """The confirmed lines, and whether they account for all of the view's text."""
     marks, lines = _marks(grey, view), []
     for top, bottom in _runs(marks.max(1), 2.5 if grey.shape[1] > 600 else 1.5):
@@ -63,8 +76,7 @@ def lines_in(reader: Reader, grey: Pixels, view: list[int], text: str) -> tuple[
             box = (view[0] + left, view[1] + top + int(rows[0]), view[0] + right, view[1] + top + int(rows[-1]) + 1)
             if box[3] - box[1] < 6:
                 continue
-            with torch.no_grad():
-                reading = decode(reader(stack([line_crop(grey, box)]))[0])
+            reading = _read(line_crop(grey, box))
             if _confirms(reading, text):
                 lines.append(Line(box, reading))
     read = sum(len(line.reading) + 1 for line in lines)

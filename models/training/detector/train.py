@@ -1,127 +1,52 @@
-"""The detector's losses, and its training run."""
+"""The detector's training run."""
 
+import itertools
 import pickle
+import random
+from functools import partial
 
-import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
 
 from .. import loop
 from ..synthetic.generate import FOLDER
-from . import labels, real, samples
-from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Detector, split
+from . import built_in, labels, real
+from .batches import batches, canvas_for
+from .losses import losses, pictures
+from .network import Detector
+from .samples import Sample, sample
 
-# A cell's distances to its box's edges are exp(reach) times these many pixels.
-COARSE_UNIT, FINE_UNIT = 24.0, 5.0
-TRAIT_WEIGHTS = torch.tensor([3.0, 0.7, 0.7, 0.2])
-Maps = dict[str, Tensor]
-
-
-def _weighted(losses: Tensor, weights: Tensor) -> Tensor:
-    return (losses * weights).sum() / (weights.sum() + 1e-3)
+RATE_AFRESH, RATE_ONWARD = 1.5e-3, 1e-3
 
 
-def _binary(logits: Tensor, truth: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
+def held_out() -> list[list[Sample]]:
+    """The validation apps' screens, laid out the same way in every run."""
+    screens = sorted(pickle.loads(real.HELD_OUT.read_bytes()), key=canvas_for)
+    random.seed(0)
+    groups = [[sample(each, *canvas) for each in alike] for canvas, alike in itertools.groupby(screens, canvas_for)]
+    random.seed()
+    return [group[start : start + 4] for group in groups for start in range(0, len(group), 4)]
 
 
-def _reach(rows: Tensor, columns: Tensor, boxes: Tensor, stride: int) -> Tensor:
-    centres = (torch.stack([columns, rows], 1) + 0.5) * stride
-    return torch.cat([centres - boxes[:, :2], boxes[:, 2:] - centres], 1).clamp(min=0.5)
-
-
-def _overlaps(guess: Tensor, reach: Tensor) -> tuple[Tensor, Tensor]:
-    """The IoU and the generalised IoU of two boxes around one point."""
-
-    def area(sides: Tensor) -> Tensor:
-        return (sides[:, 0] + sides[:, 2]) * (sides[:, 1] + sides[:, 3])
-
-    shared, hull = area(torch.minimum(guess, reach)), area(torch.maximum(guess, reach))
-    union = area(guess) + area(reach) - shared
-    return shared / union, shared / union - (hull - union) / hull
-
-
-def _target_losses(maps: Maps, truth: Maps) -> Maps:
-    screen, rows, columns = (truth["owner"] >= 0).nonzero(as_tuple=True)
-    owner = screen * samples.MOST_TARGETS + truth["owner"][screen, rows, columns]
-    trust, roles, traits = truth["trust"].flatten(), truth["roles"].flatten(0, 1), truth["traits"].flatten(0, 1)
-
-    def summed(values: Tensor) -> Tensor:
-        return values.new_zeros(len(trust), *values.shape[1:]).index_add(0, owner, values)
-
-    reach = _reach(rows, columns, truth["boxes"].flatten(0, 1)[owner], COARSE_STRIDE)
-    central = (torch.minimum(reach[:, :2], reach[:, 2:]) / torch.maximum(reach[:, :2], reach[:, 2:])).prod(
-        1
-    ).sqrt() + 0.2
-    guess = maps["reach"][screen, rows, columns].clamp(max=5).exp() * COARSE_UNIT
-    # Past the picture's edge any reach is right, so a full-width row need not be measured from each of its cells.
-    height, width = truth["pixels"].shape[1:3]
-    at_edge = (truth["boxes"].flatten(0, 1)[owner] - torch.tensor([0, 0, width, height])).abs() < 1.5
-    overlap, generalised = _overlaps(torch.where(at_edge, torch.minimum(guess, reach), guess), reach)
-    share = central / summed(central)[owner] * trust[owner]
-    evenly = truth["target_weight"][screen, rows, columns]
-    focus = maps["focus"][screen, rows, columns].clamp(-8, 8).exp()
-    total = summed(focus) + 1e-6
-    present = (total[:, 0] > 1e-5) * trust
-    role = (summed(maps["role"][screen, rows, columns] * focus) / total).log_softmax(1)
-    trait = summed(maps["trait"][screen, rows, columns] * focus) / total
-    is_field = roles[:, labels.ROLES.index("field")]
-    return {
-        "target": 2.5
-        * _weighted(_binary(maps["target"][..., 0], (truth["owner"] >= 0).float()), truth["target_weight"]),
-        "box": 2.5 * (0.6 * _weighted(1 - generalised, share) + 0.6 * _weighted(1 - generalised, evenly)),
-        "fit": _weighted(_binary(maps["fit"][screen, rows, columns, 0], overlap.detach()), evenly),
-        "role": 0.5 * _weighted(-role.masked_fill(~roles, -30).logsumexp(1), present * (1 + is_field)),
-        "trait": (_binary(trait, traits.clamp(min=0)) * (traits >= 0) * present[:, None] * TRAIT_WEIGHTS).sum()
-        / (present.sum() + 1),
-    }
-
-
-def _region_losses(maps: Maps, truth: Maps) -> Maps:
-    zone = functional.cross_entropy(
-        maps["zone"].flatten(0, 2), truth["zone"].flatten(), ignore_index=-1, reduction="none"
-    )
-    return {
-        "zone": 0.5 * _weighted(zone, (truth["zone"].flatten() >= 0).float()),
-        "scroll": 0.3
-        * _weighted(_binary(maps["scroll"], truth["scroll"].clamp(min=0)), (truth["scroll"] >= 0).float()),
-    }
-
-
-def _ink_losses(fine: Tensor, truth: Maps) -> Maps:
-    core = truth["core"]
-    screen, rows, columns = (core.amax(3) > 0).nonzero(as_tuple=True)
-    reach = _reach(rows, columns, truth["ink_boxes"][screen, rows, columns], FINE_STRIDE)
-    is_icon = core[screen, rows, columns, 1]
-    # A line's ends come from its core, so only its top and bottom are regressed.
-    sides = torch.stack([is_icon, torch.ones_like(is_icon)] * 2, 1)
-    guess = split(fine[screen, rows, columns].float(), FINE)["reach"].clamp(max=4).exp() * FINE_UNIT
-    size = torch.maximum(reach[:, 1] + reach[:, 3], (reach[:, 0] + reach[:, 2]) * is_icon)[:, None]
-    cores = (_binary(fine[..., :2].float(), core) * truth["core_weight"]).sum() / (len(rows) + 300 * len(core))
-    return {"core": 1.2 * cores, "ink": 3 * _weighted((guess - reach).abs() / size, sides)}
-
-
-def run(minutes: float) -> None:
+def run(minutes: float, afresh: bool) -> None:
     screens = pickle.loads(real.STORE.read_bytes()) + [
         labels.from_synthetic(path) for path in sorted(FOLDER.glob("*.json"))
     ]
-    network = Detector()
-    network.start_from_backbone()
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-
-    def losses(batch: list[samples.Sample]) -> Maps:
-        truth = {key: torch.from_numpy(np.stack([each[key] for each in batch])) for key in batch[0]}
-        coarse, fine = network(truth["pixels"].permute(0, 3, 1, 2).float())
-        maps = split(coarse.float(), COARSE)
-        return _target_losses(maps, truth) | _region_losses(maps, truth) | _ink_losses(fine, truth)
-
+    network, stream = Detector(), batches(screens)
+    if afresh:
+        network.start_from_backbone()
+    elif not loop.checkpoint_path("detector").exists():
+        phones = (each for batch in stream for each in batch if each["pixels"].shape[:2] == (640, 352))
+        built_in.load(network, pictures(list(itertools.islice(phones, 32))))
+    if loop.has_bfloat():
+        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    validation = held_out()
     loop.train(
         "detector",
         network,
-        samples.batches(screens),
-        losses,
+        stream,
+        partial(losses, network),
         minutes,
-        1.5e-3,
+        RATE_AFRESH if afresh else RATE_ONWARD,
         lambda key: 0.6 if key.startswith("layer") else 1.0,
+        lambda smoothed: (losses(smoothed, batch) for batch in validation),
     )

@@ -33,7 +33,6 @@ def encode(text: str) -> list[int]:
     return [SYMBOLS.index(character) + 1 for character in text]
 
 
-def decode(logits: Tensor) -> str:
-    """Greedy CTC decoding of one line's [classes, 1, frames]."""
-    best = logits[:, 0].argmax(0).tolist()
+def decode(best: list[int]) -> str:
+    """Greedy CTC decoding, from each frame's likeliest class."""
     return "".join(SYMBOLS[now - 1] for before, now in zip([0, *best], best) if now and now != before).strip()

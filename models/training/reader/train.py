@@ -1,4 +1,4 @@
-"""Trains the reader on fresh synthetic lines, and on real ones once it can vouch for their transcripts."""
+"""Trains the reader on fresh synthetic lines, and on the real ones whose transcripts the built-in reader confirmed."""
 
 import pickle
 import random

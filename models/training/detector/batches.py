@@ -1,0 +1,56 @@
+"""Which screens the detector sees, and how often."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from .labels import Labels
+from .samples import Sample, input_size, sample, size_of
+from .splicing import spliced
+
+SOURCE_SHARES = {"real": 0.49, "synthetic": 0.4, "weak": 0.11}
+PIXELS_PER_BATCH = 900_000
+SPLICED_SHARE = 0.5
+# Fields are rare on real screens, and the role that the detector most often gets wrong.
+WITH_A_FIELD = 1.7
+
+
+def canvas_for(labels: Labels) -> tuple[int, int]:
+    width, height = input_size(*size_of(str(labels.image)))
+    if width > height:
+        return (768, 352) if height == 352 else (768, 512)
+    return (512, 768) if width == 512 else (352, 640 if height <= 672 else 736)
+
+
+def _weights(screens: list[Labels]) -> list[float]:
+    """An app with many screens is drawn less often for each, since new apps are what the detector will meet."""
+    group = [s.image.parent.name if s.source == "real" else s.source for s in screens]
+    sizes = Counter(group)
+    weights = np.array([sizes[name] ** -0.4 for name in group])
+    weights[[s.source != "synthetic" and any(t.roles == ["field"] for t in s.targets) for s in screens]] *= WITH_A_FIELD
+    for source, share in SOURCE_SHARES.items():
+        members = np.array([s.source == source for s in screens])
+        weights[members] *= share / weights[members].sum()
+    return list(weights)
+
+
+def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
+    weights = _weights(screens)
+    is_phone = [s.source == "real" and canvas_for(s)[0] == 352 for s in screens]
+
+    def drawn(labels: Labels, canvas: tuple[int, int]) -> Sample:
+        first = sample(labels, *canvas)
+        if labels.source != "real" or canvas[0] != 352 or random.random() > SPLICED_SHARE:
+            return first
+        other = random.choices(screens, [weight * fits for weight, fits in zip(weights, is_phone)])[0]
+        return spliced(first, sample(other, *canvas))
+
+    waiting: dict[tuple[int, int], list[Labels]] = {}
+    while True:
+        for labels in random.choices(screens, weights, k=1000):
+            width, height = canvas = canvas_for(labels)
+            waiting.setdefault(canvas, []).append(labels)
+            if len(waiting[canvas]) * width * height >= PIXELS_PER_BATCH:
+                yield [drawn(each, canvas) for each in waiting.pop(canvas)]

@@ -1,0 +1,66 @@
+"""Reads the built-in detector back from its ONNX file, so that training can go on from it without a checkpoint."""
+
+import itertools
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from ..paths import WEIGHTS
+from .network import Detector
+
+# The size of a trained weight before a batch norm, which decides how far a step of the optimiser moves it.
+USUAL_WEIGHT = 0.07
+
+
+def _module_name(node: str) -> str:
+    """The exporter calls `layer1.0.conv1` `/layer1/layer1.0/conv1/Conv`."""
+    path: list[str] = []
+    for part in node.split("/")[1:-1]:
+        path = [*path[:-1], part] if path and part.startswith(f"{path[-1]}.") else [*path, part]
+    return ".".join(path)
+
+
+def _weights() -> dict[str, Tensor]:
+    graph = onnx.load(WEIGHTS / "detector.onnx").graph
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            levels, step, zero = (stored[name].float() for name in node.input)
+            per_channel = (-1, *[1] * (levels.ndim - 1))
+            stored[node.output[0]] = (levels - zero.reshape(per_channel)) * step.reshape(per_channel)
+    weights = {name.removeprefix("network."): value for name, value in stored.items()}
+    for node in graph.node:
+        name = _module_name(node.name)
+        if node.op_type == "Conv":
+            weights[f"{name}.weight"], weights[f"{name}.bias"] = (stored[each] for each in node.input[1:])
+        elif node.op_type == "MatMul" and node.input[1] in stored:
+            weights[f"{name}.weight"] = stored[node.input[1]].T
+    return weights
+
+
+def _unfold(layer: nn.Conv2d, norm: nn.BatchNorm2d, bias: Tensor) -> None:
+    """The file has each batch norm folded into its convolution. This parts them again, at the next forward pass."""
+    gain = layer.weight.square().mean((1, 2, 3)).sqrt().clamp(min=1e-6) / USUAL_WEIGHT
+    layer.weight.div_(gain[:, None, None, None])
+
+    def measure(_: nn.Module, inputs: tuple[Tensor]) -> None:
+        variance, mean = torch.var_mean(inputs[0], (0, 2, 3))
+        scale, shift = gain * (variance + norm.eps).sqrt(), gain * mean + bias
+        measured = {"running_mean": mean, "running_var": variance, "weight": scale, "bias": shift}
+        norm.load_state_dict(measured, strict=False)
+        hook.remove()
+
+    hook = norm.register_forward_pre_hook(measure)
+
+
+@torch.no_grad()
+def load(network: Detector, typical_pictures: Tensor) -> None:
+    weights = _weights()
+    network.load_state_dict(weights, strict=False)
+    for name, module in network.named_modules():
+        for (first, layer), (_, norm) in itertools.pairwise(module.named_children()):
+            if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                _unfold(layer, norm, weights[f"{name}.{first}.bias".lstrip(".")])
+    network.eval()(typical_pictures)

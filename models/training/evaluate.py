@@ -59,5 +59,6 @@ def run(program: Path, models: Path | None) -> None:
     command = [str(program), *(["--models", str(models)] if models else [])]
     _link_held_out()
     subprocess.run([SHARED / "bench/score-screens", shlex.join(command), "--screens", FOLDER], check=True)
-    for apps, unseen in {"validation": [], "validation and scoring": screens.load("dev")}.items():
-        print(json.dumps({"apps": apps} | checked_accuracy(command, screens.held_out() + unseen)))
+    with_states = list(filter(screens.records_checked, screens.held_out()))
+    for name, unseen in {"all": screens.held_out(), "not from Rico": with_states}.items():
+        print(json.dumps({"screens": name} | checked_accuracy(command, unseen)))

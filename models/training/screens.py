@@ -1,5 +1,6 @@
 """The real screens, split by app into those to learn from and those to validate on."""
 
+import json
 import re
 import sys
 import zlib
@@ -13,6 +14,7 @@ sys.path.append(str(SHARED / "bench"))
 
 # The scorer's `truth.Screen`, which lives outside this repository.
 Screen = Any
+FROM_RICO = ("tobyli/Screen2Vec", "kim-sanghoon/rico-json-processing")
 
 
 @cache
@@ -24,6 +26,11 @@ def load(folder: str) -> list[Screen]:
 
 def is_two_state(node: dict[str, Any]) -> bool:
     return "checkable" in node["is"] and bool(re.search("Switch|CheckBox", node["class"]))
+
+
+def records_checked(screen: Screen) -> bool:
+    """Rico's hierarchies call every toggle unchecked, whatever its picture shows."""
+    return json.loads(screen.image.with_suffix(".json").read_text())["source"] not in FROM_RICO
 
 
 @cache

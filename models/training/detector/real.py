@@ -88,7 +88,7 @@ def _add_targets(labels: Labels, screen: Screen, hidden: set[int]) -> None:
         if not target.required and in_a_row:
             continue
         traits = {} if weak else {"disabled": disabled, "long_press": "long_clickable" in node["is"]}
-        if checkable and not weak:
+        if checkable and not weak and screens.records_checked(screen):
             traits["checked"] = "checked" in node["is"]
         has_text = bool(target.text) or (weak and node["class"] != "ImageButton")
         labels.targets.append(Target(target.box, _roles(screen, index, has_text), traits, 0.3 if weak else 1.0))

@@ -14,7 +14,7 @@ from ..detector import tight_boxes
 from ..detector.samples import input_size
 from ..icons import sets
 from ..ink import Pixels
-from .drawing import DRAWINGS, ROOM, SCALE, Palette
+from .drawing import DRAWINGS, ROOM, SCALE, WHITE, Palette
 from .network import CHANNELS, KINDS, STRIDE
 
 SIDE = 96
@@ -31,7 +31,7 @@ MARK_LIKE = re.compile(
 class Mark:
     box: Floats
     kind: str
-    is_on: bool
+    is_on: bool | None
 
 
 @dataclass
@@ -41,6 +41,7 @@ class Scene:
     unknown: list[Floats] = field(default_factory=list)
     # The small views: what is most easily taken for a mark.
     lookalikes: list[Floats] = field(default_factory=list)
+    pictures: list[Floats] = field(default_factory=list)
 
 
 def _mark_in(grey: Pixels, view: list[int], kind: str, dp: float) -> ink.Box | None:
@@ -65,11 +66,14 @@ def _scene(screen: screens.Screen) -> Scene:
         kind = next((kind for name, kind in KIND_OF_CLASS.items() if name in node["class"]), None)
         is_toggle = "checkable" in node["is"] or re.search("check|switch|toggle|radio", node.get("id", "").lower())
         if kind and "checkable" in node["is"] and (box := _mark_in(grey, node["box"], kind, dp)):
-            scene.marks.append(Mark(np.array(box, np.float32) * shrink, kind, "checked" in node["is"]))
+            is_on = "checked" in node["is"] if screens.records_checked(screen) else None
+            scene.marks.append(Mark(np.array(box, np.float32) * shrink, kind, is_on))
         if kind or is_toggle or index in screen.in_page:
             scene.unknown.append(view)
         elif max(view[2:] - view[:2]) < 80:
             scene.lookalikes.append(view)
+        elif "Image" in node["class"] and not screen.below[index]:
+            scene.pictures.append(view)
     return scene
 
 
@@ -88,12 +92,14 @@ def _patch(scene: Scene, focus: Floats | None) -> Scene:
     return Scene(255 - picture if random.random() < 0.15 else picture, marks, [placed(box) for box in scene.unknown])
 
 
-def _lay_on(patch: Scene, icons: list[Pixels]) -> None:
+def _lay_on(patch: Scene, icons: list[Pixels], is_picture: bool) -> None:
     """Draws a mark, or an icon so that being drawn is no sign of being a mark."""
     zoom = random.choice([random.uniform(0.8, 1.05), random.uniform(0.5, 1.6)])
     x, y = random.randrange(4, SIDE - 4), random.randrange(4, SIDE - 4)
     red, green, blue = (int(level) for level in np.median(patch.picture[y - 4 : y + 4 : 2, ::3], (0, 1)))
     colours, kind, is_on = Palette.on((red, green, blue)), random.choice([*KINDS, "", ""]), random.random() < 0.5
+    if is_picture and red + green + blue < 600:
+        colours.muted = WHITE
     if kind:
         drawn = np.asarray(DRAWINGS[kind](is_on, colours).picture.convert("RGBa"))
         size = [round(side * zoom / SCALE) for side in drawn.shape[1::-1]]
@@ -109,14 +115,14 @@ def _lay_on(patch: Scene, icons: list[Pixels]) -> None:
     if left < 0 or any((box[:2] < mark.box[2:]).all() and (mark.box[:2] < box[2:]).all() for mark in patch.marks):
         return
     spot = patch.picture[top : top + layer.shape[0], left : left + layer.shape[1]]
-    ground = spot if spot.std((0, 1)).max() < 14 else np.array(colours.paper)
+    ground = spot if is_picture or spot.std((0, 1)).max() < 14 else np.array(colours.paper)
     spot[:] = (ground * (1 - layer[..., 3:] / 255) + layer[..., :3]).clip(0, 255)
     if kind:
         patch.marks.append(Mark(box + np.array([1, 1, -1, -1], np.float32) * ROOM * zoom, kind, is_on))
 
 
 def _truth(patch: Scene) -> Floats:
-    """The map that the network should give, with reaches in pixels. Where `mark` is -1, nothing is known."""
+    """The map that the network should give, with reaches in pixels. Where `mark` or `checked` is -1, it is not known."""
     truth = np.zeros((SIDE // STRIDE, SIDE // STRIDE, sum(CHANNELS.values())), np.float32)
     centres = (np.arange(SIDE // STRIDE) + 0.5) * STRIDE
 
@@ -131,7 +137,7 @@ def _truth(patch: Scene) -> Floats:
             continue
         rows, columns = cells(np.tile((mark.box[:2] + mark.box[2:]) / 2, 2), 5)
         spot, x, y = truth[rows, columns], centres[columns][None], centres[rows][:, None]
-        spot[:] = [1, 0, 0, 0, 0, *(kind == mark.kind for kind in KINDS), mark.is_on]
+        spot[:] = [1, 0, 0, 0, 0, *(kind == mark.kind for kind in KINDS), -1 if mark.is_on is None else mark.is_on]
         for side, reach in enumerate([x - mark.box[0], y - mark.box[1], mark.box[2] - x, mark.box[3] - y], 1):
             spot[..., side] = reach.clip(1)
     return truth
@@ -141,16 +147,21 @@ def batches(size: int = 64) -> Iterator[tuple[Pixels, Floats]]:
     scenes = [_scene(screen) for screen in screens.for_training()]
     icons = [mask for icon, mask in sets.masks() if not MARK_LIKE.search(icon.stem)]
     with_marks = [scene for scene in scenes if scene.marks]
+    with_pictures = [scene for scene in scenes if scene.pictures]
 
     def sample() -> tuple[Pixels, Floats]:
         roll, scene = random.random(), random.choice(scenes)
+        is_picture = roll > 0.88
         if roll < 0.12:
             scene = random.choice(with_marks)
             patch = _patch(scene, random.choice(scene.marks).box)
+        elif is_picture:
+            scene = random.choice(with_pictures)
+            patch = _patch(scene, random.choice(scene.pictures))
         else:
             patch = _patch(scene, random.choice(scene.lookalikes) if roll < 0.5 and scene.lookalikes else None)
         for _ in range(random.choice([0, 0, 0, 1, 2, 3])):
-            _lay_on(patch, icons)
+            _lay_on(patch, icons, is_picture)
         picture = ink.as_jpeg(patch.picture, random.randint(75, 95)) if random.random() < 0.3 else patch.picture
         return picture, _truth(patch)
 

@@ -29,7 +29,7 @@ def run(minutes: float) -> None:
             "mark": binary(guess["mark"], truth["mark"]) + false_marks,
             "reach": functional.l1_loss(guess["reach"], (truth["reach"] / REACH_UNIT).log()),
             "kind": 0.5 * functional.cross_entropy(guess["kind"], truth["kind"]),
-            "checked": binary(guess["checked"], truth["checked"]),
+            "checked": binary(guess["checked"], truth["checked"].clamp(min=0), (truth["checked"] >= 0).float()),
         }
 
     loop.train("marks", network, samples.batches(), losses, minutes, 6e-3)

@@ -12,6 +12,8 @@ const FURTHEST_UNDERLINE: f32 = 10.0;
 const LEAST_SPARE_LENGTH: f32 = 20.0;
 /// In dp. A field of several lines is wide, so a box that is this tall and this narrow is a card.
 const CARD: [f32; 2] = [220.0, 80.0];
+/// In dp. Under one real field in fifty is narrower, and a stepper's buttons beside a field often are.
+const NARROWEST: f32 = 40.0;
 const UNDERLINED: f32 = 0.7;
 /// Below this the detector rules a field out, whatever lies under the text.
 const CONCEIVABLE: f32 = 0.01;
@@ -27,11 +29,17 @@ fn above(rule: Rect, lines: &[Rect], dp: f32) -> Option<Rect> {
         .then(|| Rect { top: text.top, ..rule }.grown(0, text.height() / 2))
 }
 
+/// What a box is, if it is the wrong shape for a field.
+fn ruled_out_by_shape(bounds: Rect, dp: f32) -> Option<Role> {
+    let (width, height) = (bounds.width() as f32 / dp, bounds.height() as f32 / dp);
+    if width < NARROWEST { Some(Role::Button) } else { (width < CARD[0] && height > CARD[1]).then_some(Role::Row) }
+}
+
 pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut Vec<Judgement>) {
     let dp = dp(frame);
     for control in controls.iter_mut().filter(|control| control.role == Role::Field) {
-        if (control.bounds.width() as f32) < CARD[0] * dp && control.bounds.height() as f32 > CARD[1] * dp {
-            *control = Judgement::control(control.bounds, Role::Row, control.confidence());
+        if let Some(role) = ruled_out_by_shape(control.bounds, dp) {
+            *control = Judgement::control(control.bounds, role, control.confidence());
         }
     }
     for field in regions.rules.iter().filter_map(|&rule| above(rule, &regions.lines, dp)) {
@@ -53,6 +61,13 @@ pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_steppers_button_and_a_card_are_no_fields_but_a_codes_digit_and_a_message_are() {
+        let ruled = |width, height| ruled_out_by_shape(Rect::new(0, 0, 2 * width, 2 * height), 2.0);
+        assert_eq!([ruled(36, 38), ruled(160, 120)], [Some(Role::Button), Some(Role::Row)]);
+        assert_eq!([ruled(44, 56), ruled(340, 120)], [None, None]);
+    }
 
     #[test]
     fn a_dividers_and_a_links_rule_underline_no_field() {

@@ -59,7 +59,7 @@ impl Mark {
     fn is_all_of(&self, control: &Judgement) -> bool {
         let (side, bounds) = (self.bounds.height(), control.bounds);
         let leads =
-            self.role != Role::Switch && self.bounds.left - bounds.left < 2 * side && bounds.height() < 5 * side;
+            self.role != Role::Switch && self.bounds.left - bounds.left < 3 * side && bounds.height() < 5 * side;
         control.role.is_toggle()
             || (bounds.width() < self.bounds.width() + 3 * side && bounds.height() < 5 * side)
             || (leads && matches!(control.role, Role::Row | Role::Button | Role::Link))
@@ -84,5 +84,23 @@ pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut 
         };
         let toggle = mark.toggle(&controls.extract_if(.., is_it).collect::<Vec<_>>());
         controls.push(toggle);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_row_is_its_checkbox_when_that_leads_it_even_past_a_dialogs_padding() {
+        let row = Judgement::control(Rect::new(36, 240, 480, 300), Role::Row, 0.9);
+        let checkbox = |left| Mark {
+            bounds: Rect::new(left, 259, left + 22, 281),
+            role: Role::Checkbox,
+            checked: 0.0,
+            confidence: 0.9,
+        };
+        assert!(checkbox(84).is_all_of(&row));
+        assert!(!checkbox(440).is_all_of(&row));
     }
 }

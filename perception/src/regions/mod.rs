@@ -89,7 +89,7 @@ impl Regions {
         let lines = offered(lines);
         let is_new =
             |dim: &Rect| dim.width() > dim.height() * 3 / 2 && lines.iter().all(|line| line.overlap(*dim) == 0.0);
-        let dim = overlay.map(|_| ink::dim_lines(fine)).unwrap_or_default();
+        let dim = zone(Zone::Covered).map(|_| ink::dim_lines(fine)).unwrap_or_default();
         let covered = the_apps(dim).filter(|line| is_covered(line) && is_new(line)).collect();
         let [lines, covered_lines] = [lines, covered]
             .map(|lines| ink::without_repeats(lines.into_par_iter().map(|line| snap::line(frame, line)).collect()));

@@ -32,7 +32,7 @@ def main() -> None:
         "reader": lambda: reader.run(args.minutes or 26),
         "icons": lambda: icons.run(args.minutes or 10),
         "detector": lambda: detector.run(args.minutes or 130, args.afresh),
-        "marks": lambda: marks.run(args.minutes or 20),
+        "marks": lambda: marks.run(args.minutes or 14),
         "export": lambda: export.run(CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }

@@ -68,6 +68,12 @@ fn icons_are_named_and_not_read_as_letters() {
 }
 
 #[test]
+fn a_large_number_on_its_own_is_read_whole() {
+    let counters = seen("counters");
+    assert_eq!(counters.texts.iter().map(|line| line.text.as_str()).collect::<Vec<_>>(), ["Lists", "0", "7", "48"]);
+}
+
+#[test]
 fn what_is_under_a_dialog_or_is_a_keyboard_or_system_bar_is_not_offered() {
     let dialog = seen("dialog");
     let overlay = dialog.overlay.unwrap();
@@ -109,6 +115,7 @@ fn accents_and_currencies_are_read_and_another_script_needs_its_language() {
     assert!(tapsight(&["see", &screenshot("scripts")]).stderr.contains("--lang"));
     tapsight(&["find", "--lang", "rus+eng", "--image", &screenshot("scripts"), "настройки профиля", "Total £19.99"])
         .succeeds();
+    tapsight(&["find", "--lang", "chi_sim", "--image", &screenshot("scripts"), "取消", "通知设置"]).succeeds();
     tapsight(&["see", "--lang", "xyz", &screenshot("scripts")]).fails(2, "lacks the language \"xyz\"");
 }
 

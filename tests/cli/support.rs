@@ -228,11 +228,14 @@ pub fn screenshot(name: &str) -> String {
         // A whole number of device pixels, as a phone scrolls.
         phone.js("document.querySelector('main').scrollTop = 500 / devicePixelRatio");
         take("orders-scrolled");
-        phone.js("state.lists = ['Déjà vu à Zürich', 'Señor 1.234,56 €', 'Total £19.99', 'Настройки профиля']");
+        phone.js("state.lists = ['Déjà vu à Zürich', 'Señor 1.234,56 €', 'Total £19.99', 'Настройки профиля', '取消', '通知设置']");
         phone.go("lists");
         take("scripts");
         phone.js(&format!("document.querySelector('main').innerHTML = `{PLAIN_FORM}`"));
         take("form");
+        phone.js(r"document.querySelector('main').innerHTML = [[140, 0], [96, 7], [120, 48]]
+            .map(([size, count]) => `<center style='font-size: ${size}px; line-height: 1.3'>${count}</center>`).join('')");
+        take("counters");
         phone.go("home");
         phone.shell("settings put system accelerometer_rotation 0; settings put system user_rotation 1");
         take("landscape");

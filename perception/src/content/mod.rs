@@ -13,7 +13,7 @@ use tapsight_screen::{Frame, Rect, TextLine};
 pub(crate) use colour::commonest_colour;
 pub use template::{Template, TemplateError};
 
-use crate::regions::Regions;
+use crate::regions::{Regions, line_through};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Icon {
@@ -67,6 +67,7 @@ impl ContentReader {
         let (covered_lines, covered_read) = self.text.read_covered(frame, &regions.covered_lines)?;
         let mut lines: Vec<_> =
             lines.into_iter().flat_map(|line| runs::split(frame, without_end_icons(line, &icons))).collect();
+        self.add_lone_numbers(frame, &icons, &mut lines)?;
         // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
         let is_stray = |line: &TextLine| line.text.chars().count() <= 2;
         lines.retain(|line| {
@@ -78,5 +79,24 @@ impl ContentReader {
             !lines.iter().any(|line| icon.bounds.share_within(line.bounds) > 0.6 && icon.name.is_none())
         });
         Ok(Content { lines, covered_lines, icons, lines_read: lines_read + covered_read })
+    }
+
+    /// A digit on its own, as on a keypad or a counter, looks like an icon to the detector, or half like a line.
+    fn add_lone_numbers(&mut self, frame: &Frame, icons: &[Icon], lines: &mut Vec<TextLine>) -> Result<(), ModelError> {
+        let is_scrap_of = |line: &TextLine, whole: Rect| {
+            line.bounds.share_within(whole) > 0.6 && whole.share_within(line.bounds) < 0.7
+        };
+        let is_unread = |bounds: Rect, lines: &[TextLine]| {
+            lines.iter().all(|line| line.bounds.overlap(bounds) == 0.0 || is_scrap_of(line, bounds))
+        };
+        let unnamed = icons.iter().filter(|icon| icon.name.is_none() && is_unread(icon.bounds, lines));
+        let boxes: Vec<Rect> = unnamed.map(|icon| line_through(frame, icon.bounds)).collect();
+        for number in self.text.read_numbers(frame, &boxes)? {
+            if is_unread(number.bounds, lines) {
+                lines.retain(|line| !is_scrap_of(line, number.bounds));
+                lines.push(number);
+            }
+        }
+        Ok(())
     }
 }

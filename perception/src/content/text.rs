@@ -18,6 +18,7 @@ const ROOM_BESIDE: f32 = 0.33;
 const FOREIGN: char = '\u{fffd}';
 const DOUBTFUL: f32 = 0.8;
 const LEGIBLE: f32 = 0.5;
+const SURE_NUMBER: f32 = 0.95;
 /// With a language given, Latin-looking words of another script must reach Tesseract too.
 const DOUBTFUL_WITH_LANGUAGE: f32 = 0.9;
 /// Tesseract takes ten times as long as the reader, so a noisy frame gets only so many second opinions.
@@ -68,6 +69,13 @@ impl TextReader {
         lines.retain(|line| line.confidence > LEGIBLE && line.text.chars().count() > 2);
         lines.iter_mut().for_each(|line| line.is_covered = true);
         Ok((lines, read))
+    }
+
+    /// The boxes that surely hold a number and nothing else. Shapes resemble letters far more often than digits.
+    pub(super) fn read_numbers(&mut self, frame: &Frame, boxes: &[Rect]) -> Result<Vec<TextLine>, ModelError> {
+        let (mut lines, _) = self.read_with(frame, boxes, 0)?;
+        lines.retain(|line| line.confidence > SURE_NUMBER && line.text.chars().all(|c| c.is_ascii_digit()));
+        Ok(lines)
     }
 
     fn read_with(
@@ -121,7 +129,8 @@ impl TextReader {
     fn doubts(&self, reading: &Reading) -> bool {
         let is_foreign = reading.text.contains(FOREIGN);
         if self.has_language || self.reader.is_none() {
-            is_foreign || reading.confidence < DOUBTFUL_WITH_LANGUAGE
+            // Our reader may take a short Chinese word for icons, and read nothing.
+            is_foreign || reading.text.is_empty() || reading.confidence < DOUBTFUL_WITH_LANGUAGE
         } else {
             !is_foreign
                 && reading.confidence < DOUBTFUL

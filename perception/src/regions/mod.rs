@@ -39,6 +39,7 @@ pub(crate) struct Regions {
 }
 
 pub(crate) use controls::Ballot;
+pub(crate) use snap::line as line_through;
 
 /// An O, or a square in a word of another script.
 fn is_letter_of(line: Rect, mark: Rect) -> bool {

@@ -7,7 +7,7 @@ use tapsight_screen::{Frame, Rect};
 
 use crate::patch::Patch;
 
-pub(super) fn line(frame: &Frame, estimate: Rect) -> Rect {
+pub(crate) fn line(frame: &Frame, estimate: Rect) -> Rect {
     let height = estimate.height();
     with_dots(frame, fit(frame, estimate, [height * 2, height * 4 / 10], [height * 3 / 10, height / 8]))
 }

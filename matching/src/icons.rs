@@ -11,8 +11,11 @@ const PER_RANK: f32 = 0.008;
 /// "New event" for a plus sign.
 const VERB_WITH_OBJECT: f32 = 0.68;
 /// Verbs that do no harm if their object turns out to be another.
-const HARMLESS_VERBS: [&str; 12] =
-    ["add", "new", "create", "search", "filter", "sort", "refresh", "edit", "close", "clear", "expand", "collapse"];
+const HARMLESS_VERBS: [&str; 13] = [
+    "add", "new", "create", "search", "filter", "sort", "refresh", "edit", "close", "dismiss", "clear", "expand",
+    "collapse",
+];
+const OVERLAYS: [&str; 4] = ["dialog", "popup", "sheet", "drawer"];
 const OPENING_VERBS: [&str; 4] = ["open", "show", "view", "toggle"];
 
 /// Whether two words are listed as one: by the icon sets, as a shape's name and another, or as the same side of a choice.
@@ -33,10 +36,11 @@ pub(crate) fn names(phrase: &str, shape: &str, screen: &Screen) -> Option<f32> {
         if is_said(shape) { Some(OWN_NAME) } else { rank.map(|rank| FIRST_SYNONYM - PER_RANK * rank.min(8) as f32) }
     };
     let is_shown = |object: &&str| {
-        screen
-            .live_texts()
-            .flat_map(|line| words(&line.text))
-            .any(|word| word.trim_end_matches('s') == object.trim_end_matches('s'))
+        (screen.overlay.is_some() && OVERLAYS.contains(object))
+            || screen
+                .live_texts()
+                .flat_map(|line| words(&line.text))
+                .any(|word| word.trim_end_matches('s') == object.trim_end_matches('s'))
     };
     score(&said).or_else(|| match &said[..] {
         [verb, thing @ ..] if OPENING_VERBS.contains(verb) => score(thing).map(|score| score - 0.05),

@@ -120,7 +120,9 @@ impl Matcher {
         let wanted = Wanted::new(&phrase.name);
         let mut candidates: Vec<_> =
             scope.elements().filter_map(|element| by_letters(&wanted, element, scope.screen)).collect();
-        candidates.retain(|candidate| candidate.basis <= scope.doubt);
+        candidates.retain(|each| {
+            each.basis <= scope.doubt && !(each.basis == Basis::Part && phrase.is_contradicted_by(&each.element.label))
+        });
         if candidates.is_empty() && scope.doubt == Basis::Meaning {
             candidates = self.by_meaning(scope, &wanted);
         }

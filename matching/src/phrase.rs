@@ -2,6 +2,8 @@
 
 use tapsight_screen::{Direction, Role};
 
+use crate::words::words;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Order {
     /// From 0, in reading order.
@@ -46,6 +48,15 @@ const NOUNS: &[(&str, &[Role])] = &[
     ("checkbox", &[Role::Checkbox]), ("radio", &[Role::Radio]), ("option", &[Role::Radio, Role::Row]), ("tab", &[Role::Tab]), ("row", &[Role::Row]),
     ("item", &[Role::Row]), ("link", &[Role::Link]), ("slider", &[Role::Slider]), ("image", &[Role::Image]), ("card", &[Role::Image]),
 ];
+
+impl Phrase {
+    /// Whether a label opens with another position word than this one's: "Last quarter" is no first "quarter".
+    pub(crate) fn is_contradicted_by(&self, label: &str) -> bool {
+        let opening = |text: &str| words(text).first().and_then(|word| order(word));
+        self.order.is_some()
+            && opening(label).is_some_and(|own| ![self.order, opening(&self.name)].contains(&Some(own)))
+    }
+}
 
 fn order(word: &str) -> Option<Order> {
     let numbered = || {

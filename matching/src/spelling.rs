@@ -43,7 +43,7 @@ impl<'a> Wanted<'a> {
     /// "Notification sett…" for "Notification settings". What is hidden must hold no number.
     fn is_cut_short_as(&self, text: &str, shown: &[String]) -> bool {
         let (whole, start) = (self.words.join(" "), shown.join(" "));
-        let hidden = whole.strip_prefix(&start).filter(|_| text.ends_with("...") || text.ends_with('…'));
+        let hidden = whole.strip_prefix(&start).filter(|_| text.ends_with("..") || text.ends_with('…'));
         hidden.is_some_and(|hidden| start.len() >= 6 && start.len() >= hidden.len() && !has_digit(hidden))
     }
 
@@ -153,6 +153,7 @@ mod tests {
             ("cafe", "Café"),
             ("setings", "Settings"),
             ("notification settings", "Notification se..."),
+            ("notification settings", "Notification se.."),
         ] {
             assert_eq!(basis(phrase, text), Some(Basis::Spelling), "{phrase} and {text}");
         }

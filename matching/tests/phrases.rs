@@ -83,6 +83,21 @@ fn a_label_is_taken_literally_before_it_is_parsed() {
 }
 
 #[test]
+fn a_position_word_never_picks_a_label_that_opens_with_another() {
+    let screen = buttons(&["Last quarter moon", "Last name (required)", "Last name (required)"]);
+    assert_eq!(found(&screen, "first quarter moon"), None);
+    assert_eq!(found(&screen, "second last name"), Some(("Last name (required)".into(), 2)));
+}
+
+#[test]
+fn a_cross_closes_a_dialog_only_where_one_is_open() {
+    let mut screen = Screen::new(1080, 2400, vec![icon("close", 2, 800)]);
+    assert_eq!(found(&screen, "dismiss the dialog"), None);
+    screen.overlay = Some(Rect::new(100, 450, 980, 1400));
+    assert_eq!(found(&screen, "dismiss the dialog"), Some(("close".into(), 2)));
+}
+
+#[test]
 fn a_control_beats_a_heading_and_a_noun_picks_the_switch() {
     let mut switch = at(Role::Switch, 1, 900, 1040);
     (switch.label, switch.caption) = ("Sync".into(), Some("Sync".into()));

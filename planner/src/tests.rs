@@ -163,3 +163,11 @@ fn text_that_says_the_whole_wish_outranks_a_title_that_says_part() {
     let app = vec![vec![("Garden", Role::Row, 1)], vec![("All gardens", Role::Text, 2)], vec![("Figs", Role::Text, 2)]];
     assert_eq!(pursue(&app, "open all gardens", AppMap::in_memory().unwrap()).0, ["Garden", "All gardens"]);
 }
+
+#[test]
+fn a_search_gives_no_command_that_the_goal_does_not_speak_of() {
+    let row = |label, to| (label, Role::Row, to);
+    let home = vec![row("Copy all figs to the attic", 0), row("Reset", 0), row("Set up limes", 1)];
+    let app = vec![home, vec![row("Attic", 4)], vec![], vec![], vec![row("Dust", 4)], vec![]];
+    assert_eq!(pursue(&app, "open the attic", AppMap::in_memory().unwrap()).0, ["Set up limes", "Attic"]);
+}

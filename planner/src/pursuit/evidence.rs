@@ -4,6 +4,7 @@ use tapsight_matching::{Matcher, words};
 use tapsight_screen::{Role, State};
 
 use super::ranking::{Rank, is_about};
+use super::stepping::stepped;
 use super::{Aim, Pursuit, Turn};
 use crate::answers::confirming;
 use crate::goal::{Intent, Manner, Wish};
@@ -201,6 +202,9 @@ impl Pursuit {
         matcher: &mut Matcher,
     ) -> Verdict {
         self.inherit(rank, before);
+        if let Some(evidence) = stepped(&wish.terms, &before.screen, &self.navigator.view.screen) {
+            return Ok(Some(Next::Done(evidence)));
+        }
         self.visit(wish);
         let (view, all) = (&self.navigator.view, wish.terms.all());
         let (page, is_new_page) = (view.page, view.page != before.page);

@@ -6,6 +6,7 @@ mod filling;
 mod ranking;
 mod search;
 mod slots;
+mod stepping;
 mod touching;
 
 use std::collections::{HashMap, HashSet, VecDeque};

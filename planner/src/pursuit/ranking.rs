@@ -13,6 +13,8 @@ const OPENERS: [&str; 3] = ["menu", "more", "settings"];
 /// Shapes that only show something. Any other may change something, and is touched only if it fits the wish.
 const VIEWERS: &str = "person info help tune filter sort folder list grid history search home people dropdown chevron bell \
     calendar chart pie trend palette wrench layers book compass forward add edit tag wallet bank inbox";
+/// A label that opens with one of these is a command, which may act at once.
+const COMMANDS: &str = "set copy duplicate apply reset clear mark move restore undo redo";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rank {
@@ -60,6 +62,16 @@ pub(super) fn is_about(terms: &Terms, text: &str, fit: Fit) -> bool {
             || (fit.precision >= 0.3 && (leads || is_item || fit.is_loose && fit.precision >= 0.5)))
 }
 
+/// Whether it orders something that the wish does not speak of.
+fn is_other_command(terms: &Terms, control: &Control) -> bool {
+    match &words(&control.label)[..] {
+        [verb, rest @ ..] if is_in(COMMANDS, verb) && rest.first().is_none_or(|next| next != "up") => {
+            terms.spelled(verb).cover.is_empty()
+        }
+        _ => false,
+    }
+}
+
 fn fit_of(terms: &Terms, manner: Manner, control: &Control, matcher: &mut Matcher) -> Fit {
     let own = if control.is_icon { terms.spelled(&control.label) } else { terms.fit(&control.label, matcher) };
     // In a bar an icon stands for a place. In a form it may only adorn a field.
@@ -103,6 +115,7 @@ pub(super) fn rank(
     let is_unusable = matches!(control.role, Role::Field | Role::Slider) && !(is_final && *manner == Manner::Reach);
     let changes_something = is_toggle
         || control.affirms()
+        || is_other_command(terms, control)
         || (control.is_icon && !is_opener(control) && !control.label.split(' ').any(|word| is_in(VIEWERS, word)));
     if is_unusable
         || is_prose

@@ -24,15 +24,15 @@ def main() -> None:
         "--minutes", type=float, help="the processor time to train a network for, earlier runs included"
     )
     parser.add_argument("--models", type=Path, help="for `evaluate`: a folder of networks instead of the built-in ones")
-    parser.add_argument("--afresh", action="store_true", help="start the detector from ImageNet, not the built-in one")
+    parser.add_argument("--afresh", action="store_true", help="do not go on from the built-in weights")
     args = parser.parse_args()
     stages: dict[str, Callable[[], None]] = {
         "synthetic": lambda: generate.run(args.screens),
         "labels": real.run,
-        "reader": lambda: reader.run(args.minutes or 26),
-        "icons": lambda: icons.run(args.minutes or 10),
+        "reader": lambda: reader.run(args.minutes or 26, args.afresh),
+        "icons": lambda: icons.run(args.minutes or 10, args.afresh),
         "detector": lambda: detector.run(args.minutes or 130, args.afresh),
-        "marks": lambda: marks.run(args.minutes or 14),
+        "marks": lambda: marks.run(args.minutes or 14, args.afresh),
         "export": lambda: export.run(CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }

@@ -22,7 +22,7 @@ def _link_held_out() -> None:
 
 
 def checked_accuracy(command: list[str], unseen: list[screens.Screen]) -> dict[str, float]:
-    """A control that is not found counts as wrong, whichever its state."""
+    """A control that is not found as a toggle counts as wrong, is left out, or is taken as unchecked."""
     import truth
 
     chosen = [s for s in unseen if any(screens.is_two_state(node) for node in s.nodes)]
@@ -44,14 +44,19 @@ def checked_accuracy(command: list[str], unseen: list[screens.Screen]) -> dict[s
                 is_on, "missed" if best is None else "right" if ("checked" in best["state"]) == is_on else "wrong"
             ] += 1
 
-    def balanced(*outcomes: str) -> float:
-        return round(sum(counts[on, "right"] / sum(counts[on, o] for o in outcomes) for on in (True, False)) / 2, 3)
+    def balanced(outcomes: list[str], right_if_off: list[str]) -> float:
+        shares = [
+            sum(counts[on, each] for each in right) / sum(counts[on, each] for each in outcomes)
+            for on, right in ((True, ["right"]), (False, right_if_off))
+        ]
+        return round(sum(shares) / 2, 3)
 
     return {
         "controls": counts.total(),
         "found": counts.total() - counts[True, "missed"] - counts[False, "missed"],
-        "checked_of_all": balanced("right", "wrong", "missed"),
-        "checked_of_found": balanced("right", "wrong"),
+        "checked_of_all": balanced(["right", "wrong", "missed"], ["right"]),
+        "checked_of_found": balanced(["right", "wrong"], ["right"]),
+        "checked_as_reported": balanced(["right", "wrong", "missed"], ["right", "missed"]),
     }
 
 

@@ -103,6 +103,6 @@ def train(
             is_due = spent // VALIDATE_EVERY_SECONDS > saved_at // VALIDATE_EVERY_SECONDS or spent >= minutes * 60
             if validation and is_due:
                 with torch.no_grad():
-                    print(f"{name}: on the validation apps: {_means(list(validation(average.eval())))}", flush=True)
+                    print(f"{name}: on held-out data: {_means(list(validation(average.eval())))}", flush=True)
             history.clear()
             saved_at = spent

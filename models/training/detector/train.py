@@ -7,9 +7,9 @@ from functools import partial
 
 import torch
 
-from .. import loop
+from .. import built_in, loop
 from ..synthetic.generate import FOLDER
-from . import built_in, labels, real
+from . import labels, real
 from .batches import batches, canvas_for
 from .losses import losses, pictures
 from .network import Detector
@@ -36,7 +36,7 @@ def run(minutes: float, afresh: bool) -> None:
         network.start_from_backbone()
     elif not loop.checkpoint_path("detector").exists():
         phones = (each for batch in stream for each in batch if each["pixels"].shape[:2] == (640, 352))
-        built_in.load(network, pictures(list(itertools.islice(phones, 32))))
+        built_in.load("detector", network, pictures(list(itertools.islice(phones, 32))))
     if loop.has_bfloat():
         network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     validation = held_out()

@@ -14,6 +14,7 @@ from PIL import Image
 from ..browser import new_page
 from ..ink import Pixels
 from ..paths import ICON_SETS, WORK
+from . import packs
 
 FOLDERS = {
     "material": [
@@ -30,13 +31,31 @@ FOLDERS = {
 }
 # Files whose name means another shape in the other sets.
 FALSE_FRIENDS = {
-    "material": "arrow-left arrow-right camera filter minimize maximize expand compress rotate-left rotate-right shop watch move-up move-down web",
-    "symbols": "arrow-left arrow-right camera filter minimize maximize expand compress rotate-left rotate-right shop move-up move-down web",
-    "mdi": "cancel help rotate-left rotate-right share details archive-arrow-down",
+    "material": "arrow-left arrow-right camera filter minimize maximize expand compress rotate-left rotate-right shop watch move-up move-down web more",
+    "symbols": "arrow-left arrow-right camera filter minimize maximize expand compress rotate-left rotate-right shop move-up move-down web more",
+    "mdi": "cancel help rotate-left rotate-right share details archive-arrow-down more tray",
     "lucide": "delete tv grid",
     "ion": "language",
     "bootstrap": "list phone save apps volume-off",
-    "awesome": "share sort language volume-off x",
+    "awesome": "share sort language volume-off x remove",
+    "ant-design": "bars",
+    "bx": "map",
+    "bxs": "map",
+    "carbon": "delete x comments",
+    "cil": "delete remove",
+    "eva": "arrow-left arrow-right arrow-up arrow-down",
+    "f7": "menu arrow-left-right",
+    "fa": "repeat feed",
+    "fluent": "phone check skip-forward skip-back box-arrow-up",
+    "icon-park-outline": "phone alarm monitor people link rss reload",
+    "icon-park-solid": "phone alarm monitor people rss reload check close more left right up down",
+    "jam": "delete phone settings",
+    "la": "share",
+    "mynaui": "delete",
+    "ph": "share box-arrow-up",
+    "ri": "bell",
+    "simple-line-icons": "arrow-left arrow-right arrow-up arrow-down check close options",
+    "uil": "x left redo message",
 }  # fmt: skip
 CELL, SIDE, PER_ROW = 64, 56, 40
 
@@ -45,15 +64,16 @@ CELL, SIDE, PER_ROW = 64, 56, 40
 class Icon:
     family: str
     stem: str
-    path: Path
+    source: Path | str
 
     def svg(self) -> str:
-        text = re.sub(r"<!--.*?-->", "", self.path.read_text(), flags=re.DOTALL)
+        text = self.source if isinstance(self.source, str) else self.source.read_text()
+        text = re.sub(r"<!--.*?-->", "", text, flags=re.DOTALL)
         return text.replace("#000", "currentColor").strip()
 
 
-def _shape(family: str, path: Path) -> str:
-    stem = re.sub(r"-(outline|outlined|sharp|fill)$", "", path.stem.replace("_", "-"))
+def _shape(family: str, name: str) -> str:
+    stem = re.sub(r"-(outline|outlined|sharp|fill)$", "", name.replace("_", "-"))
     return f"{family}:{stem}" if stem in FALSE_FRIENDS.get(family, "").split() else stem
 
 
@@ -61,7 +81,7 @@ def _shape(family: str, path: Path) -> str:
 def every_icon() -> list[Icon]:
     """Each icon under its shape's name, whatever its style."""
     return [
-        Icon(family, _shape(family, path), path)
+        Icon(family, _shape(family, path.stem), path)
         for family, folders in FOLDERS.items()
         for folder in folders
         for path in sorted((ICON_SETS / folder).glob("*.svg"))
@@ -71,10 +91,21 @@ def every_icon() -> list[Icon]:
 @cache
 def masks() -> list[tuple[Icon, Pixels]]:
     """Every icon's ink, cropped tight."""
-    store = WORK / "icon-masks.pickle"
+    return _with_masks(every_icon(), WORK / "icon-masks.pickle")
+
+
+@cache
+def packed_masks() -> list[tuple[Icon, Pixels]]:
+    """The same for the sets that only the icon namer learns from."""
+    icons = [Icon(family, _shape(family, name), svg) for family, name, svg in packs.drawings()]
+    return _with_masks(icons, WORK / "packed-icon-masks.pickle")
+
+
+def _with_masks(icons: list[Icon], store: Path) -> list[tuple[Icon, Pixels]]:
     if not store.exists():
-        store.write_bytes(pickle.dumps(_render(every_icon())))
-    return [(icon, mask) for icon, mask in zip(every_icon(), pickle.loads(store.read_bytes())) if min(mask.shape) > 1]
+        store.write_bytes(pickle.dumps(_render(icons)))
+    rendered = zip(icons, pickle.loads(store.read_bytes()), strict=True)
+    return [(icon, mask) for icon, mask in rendered if min(mask.shape) > 1]
 
 
 def _render(icons: list[Icon]) -> list[Pixels]:

@@ -1,16 +1,18 @@
 """Trains the icon namer on the icon sets, and on real icons whose accessibility label is one of its names."""
 
+import itertools
 import pickle
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
 
-from .. import fonts, ink, loop, words
+from .. import built_in, fonts, ink, loop, words
 from ..ink import Box, Pixels
 from ..paths import WORK
 from ..reader.render import glyph
@@ -20,7 +22,11 @@ from .network import SIDE, IconNamer
 REAL_ICONS = WORK / "real-icons.pickle"
 # The square that the namer sees, over the icon's longer side. perception/src/content/icons.rs uses the same.
 ROOM = 1.3
-BATCH = 96
+BATCH = 192
+# Sets that are kept out of training, to measure how well a new drawing of a shape is named.
+HELD_OUT = ("iconoir", "jam", "mingcute")
+# Some files show another shape than their name says. A crop that is given less chance than this teaches little.
+MISLABELLED = 0.01
 Example = tuple[Pixels, list[int]]  # a crop, and the classes that would be right
 
 
@@ -30,7 +36,32 @@ def icon_crop(grey: Pixels, box: Box) -> Pixels:
     return ink.resize(ink.crop(grey, (left, top, left + round(side), top + round(side))), SIDE, SIDE)
 
 
-def _drawn(mask: Pixels) -> Pixels:
+def _redrawn(mask: Pixels) -> Pixels:
+    """The same shape in other proportions, as another designer might draw it."""
+    padded = np.pad(mask, 5)
+    height, width = padded.shape
+    drift = cv2.resize(
+        np.random.randn(3, 3, 2).astype(np.float32) * 1.8, (width, height), interpolation=cv2.INTER_CUBIC
+    )
+    places = np.indices((height, width), np.float32)[::-1].transpose(1, 2, 0) + drift
+    bent = np.asarray(cv2.remap(padded, places[..., 0], places[..., 1], cv2.INTER_LINEAR), np.uint8)
+    left, top, width, height = cv2.boundingRect((bent > 40).astype(np.uint8))
+    return bent[top : top + height, left : left + width] if min(width, height) > 1 else mask
+
+
+def _on_a_disc(mask: Pixels) -> Pixels:
+    side = round(max(mask.shape) * random.uniform(1.5, 2))
+    disc = np.zeros((side, side), np.uint8)
+    cv2.circle(disc, (side // 2, side // 2), side // 2, (255,), -1, cv2.LINE_AA)
+    top, left = ((side - length) // 2 for length in mask.shape)
+    spot = disc[top : top + mask.shape[0], left : left + mask.shape[1]]
+    np.minimum(spot, 255 - mask, out=spot)
+    return disc
+
+
+def _drawn(mask: Pixels, may_have_disc: bool = True) -> Pixels:
+    mask = _redrawn(mask) if random.random() < 0.4 else mask
+    mask = _on_a_disc(mask) if may_have_disc and random.random() < 0.04 else mask
     longest = random.randint(16, 52)
     width, height = (
         max(2, round(side * longest / max(mask.shape) * random.uniform(0.88, 1.12))) for side in mask.shape[::-1]
@@ -58,17 +89,16 @@ def _drawn(mask: Pixels) -> Pixels:
     return icon_crop(ink.paint(canvas), (left + 1, top + 1, left + width - 1, top + height - 1))
 
 
-def examples() -> Iterator[Example]:
+def examples(held_out: bool = False) -> Iterator[Example]:
     names, known = vocabulary.names(), vocabulary.names_by_stem()
     by_name: defaultdict[str, list[Pixels]] = defaultdict(list)
-    for icon, mask in sets.masks():
+    icons = [each for each in sets.masks() + sets.packed_masks() if (each[0].family in HELD_OUT) == held_out]
+    for icon, mask in icons:
         if icon.stem in known:
-            by_name[known[icon.stem]] += [mask] * (3 if icon.family == "material" else 1)
+            by_name[known[icon.stem]] += [mask] * (4 if icon.family == "material" else 1)
     # A stranger whose name holds a known word may well show that shape.
     familiar = {word for stem in known for word in stem.split("-")[:1]}
-    strangers = [
-        mask for icon, mask in sets.masks() if icon.stem not in known and not familiar & set(icon.stem.split("-"))
-    ]
+    strangers = [mask for icon, mask in icons if icon.stem not in known and not familiar & set(icon.stem.split("-"))]
     real: defaultdict[tuple[str, str], list[tuple[Pixels, Box]]] = defaultdict(list)
     for grey, box, label, app in pickle.loads(REAL_ICONS.read_bytes()):
         if vocabulary.names_for_label(label):
@@ -76,7 +106,7 @@ def examples() -> Iterator[Example]:
     real_kinds = list(real)
     while True:
         roll = random.random()
-        if roll < 0.08:
+        if roll < 0.05 and not held_out:
             label, app = random.choice(real_kinds)
             yield (
                 icon_crop(*random.choice(real[label, app])),
@@ -99,25 +129,39 @@ def examples() -> Iterator[Example]:
         else:
             # The table opens with the shapes that nearly every app has.
             index = random.randrange(len(names) if random.random() < 0.85 else 25)
-            yield _drawn(random.choice(by_name[names[index]])), [index]
+            if drawings := by_name[names[index]]:
+                # On a disc, these two have names of their own.
+                yield _drawn(random.choice(drawings), names[index] not in ("check", "close")), [index]
 
 
-def run(minutes: float) -> None:
+def _stack(batch: list[Example]) -> Tensor:
+    return torch.from_numpy(np.stack([ink.normalise(crop) for crop, _ in batch])[:, None])
+
+
+def run(minutes: float, afresh: bool) -> None:
     network = IconNamer().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     stream = examples()
+    if not afresh:
+        built_in.load("icons", network, _stack(list(itertools.islice(stream, 2 * BATCH))))
 
-    def losses(batch: list[Example]) -> dict[str, Tensor]:
-        chances = (
-            network(torch.from_numpy(np.stack([ink.normalise(crop) for crop, _ in batch])[:, None]))
-            .float()
-            .log_softmax(1)
-        )
+    def losses(namer: IconNamer, batch: list[Example]) -> dict[str, Tensor]:
+        chances = namer(_stack(batch)).float().log_softmax(1)
         right = torch.zeros(chances.shape, dtype=torch.bool)
         for row, (_, classes) in zip(right, batch):
             row[classes] = True
         return {
-            "name": -0.97 * chances.masked_fill(~right, -50).logsumexp(1).mean(),
-            "smoothing": -0.03 * chances.mean(),
+            "name": -((chances.exp() * right).sum(1) + MISLABELLED).log().mean(),
+            "smoothing": -0.003 * chances.mean(),
         }
 
-    loop.train("icons", network, iter(lambda: [next(stream) for _ in range(BATCH)], []), losses, minutes, 3e-3)
+    batches = iter(lambda: list(itertools.islice(stream, BATCH)), [])
+    unseen = list(itertools.islice(examples(held_out=True), 3000))
+    loop.train(
+        "icons",
+        network,
+        batches,
+        partial(losses, network),
+        minutes,
+        2e-3,
+        validation=lambda namer: [losses(namer, unseen)],
+    )

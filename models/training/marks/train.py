@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .. import loop
+from .. import built_in, loop
 from ..detector.network import split
 from ..ink import Pixels
 from . import samples
@@ -14,9 +14,12 @@ from .network import CHANNELS, REACH_UNIT, MarkFinder
 FALSE_MARK = 2.0
 
 
-def run(minutes: float) -> None:
+def run(minutes: float, afresh: bool) -> None:
     network = MarkFinder().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     torch.nn.init.constant_(network.classes.bias[:1], -5.0)
+    stream = samples.batches()
+    if not afresh:
+        built_in.load("marks", network, torch.from_numpy(next(stream)[0]).permute(0, 3, 1, 2).float())
     binary = functional.binary_cross_entropy_with_logits
 
     def losses(batch: tuple[Pixels, samples.Floats]) -> dict[str, Tensor]:
@@ -32,4 +35,4 @@ def run(minutes: float) -> None:
             "checked": binary(guess["checked"], truth["checked"].clamp(min=0), (truth["checked"] >= 0).float()),
         }
 
-    loop.train("marks", network, samples.batches(), losses, minutes, 6e-3)
+    loop.train("marks", network, stream, losses, minutes, 6e-3)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .. import ink, loop
+from .. import built_in, ink, loop
 from ..ink import Pixels
 from ..paths import WORK
 from .network import HEIGHT, STRIDE, Reader, encode
@@ -44,8 +44,10 @@ def _batches() -> Iterator[list[Line]]:
             yield by_width.pop(width)
 
 
-def run(minutes: float) -> None:
+def run(minutes: float, afresh: bool) -> None:
     network = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if not afresh:
+        built_in.load("reader", network, stack([patch for patch, _ in next(_batches())]))
 
     def losses(lines: list[Line]) -> dict[str, Tensor]:
         pictures = stack([patch for patch, _ in lines])

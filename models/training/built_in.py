@@ -1,4 +1,4 @@
-"""Reads the built-in detector back from its ONNX file, so that training can go on from it without a checkpoint."""
+"""Reads a built-in network back from its ONNX file, so that training can go on from it without a checkpoint."""
 
 import itertools
 
@@ -7,8 +7,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
-from ..paths import WEIGHTS
-from .network import Detector
+from .paths import WEIGHTS
 
 # The size of a trained weight before a batch norm, which decides how far a step of the optimiser moves it.
 USUAL_WEIGHT = 0.07
@@ -19,11 +18,11 @@ def _module_name(node: str) -> str:
     path: list[str] = []
     for part in node.split("/")[1:-1]:
         path = [*path[:-1], part] if path and part.startswith(f"{path[-1]}.") else [*path, part]
-    return ".".join(path)
+    return ".".join(path).removeprefix("network.")
 
 
-def _weights() -> dict[str, Tensor]:
-    graph = onnx.load(WEIGHTS / "detector.onnx").graph
+def _weights(model: str) -> dict[str, Tensor]:
+    graph = onnx.load(WEIGHTS / f"{model}.onnx").graph
     stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in graph.initializer}
     for node in graph.node:
         if node.op_type == "DequantizeLinear" and node.input[0] in stored:
@@ -56,8 +55,8 @@ def _unfold(layer: nn.Conv2d, norm: nn.BatchNorm2d, bias: Tensor) -> None:
 
 
 @torch.no_grad()
-def load(network: Detector, typical_pictures: Tensor) -> None:
-    weights = _weights()
+def load(model: str, network: nn.Module, typical_pictures: Tensor) -> None:
+    weights = _weights(model)
     network.load_state_dict(weights, strict=False)
     for name, module in network.named_modules():
         for (first, layer), (_, norm) in itertools.pairwise(module.named_children()):

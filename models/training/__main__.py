@@ -30,7 +30,7 @@ def main() -> None:
         "synthetic": lambda: generate.run(args.screens),
         "labels": real.run,
         "reader": lambda: reader.run(args.minutes or 26, args.afresh),
-        "icons": lambda: icons.run(args.minutes or 10, args.afresh),
+        "icons": lambda: icons.run(args.minutes or 30, args.afresh),
         "detector": lambda: detector.run(args.minutes or 130, args.afresh),
         "marks": lambda: marks.run(args.minutes or 14, args.afresh),
         "export": lambda: export.run(CANDIDATES),

@@ -171,3 +171,13 @@ fn a_search_gives_no_command_that_the_goal_does_not_speak_of() {
     let app = vec![home, vec![row("Attic", 4)], vec![], vec![], vec![row("Dust", 4)], vec![]];
     assert_eq!(pursue(&app, "open the attic", AppMap::in_memory().unwrap()).0, ["Set up limes", "Attic"]);
 }
+
+#[test]
+fn a_settings_name_that_stays_in_its_place_has_chosen_nothing() {
+    let name = ("Dark theme", Role::Text, 1);
+    let page =
+        |labels: [&'static str; 3]| [name].into_iter().chain(labels.map(|label| (label, Role::Text, 1))).collect();
+    let app = vec![page(["Figs", "Limes", "Pears"]), page(["Dust", "Boxes", "Lamps"]), vec![], vec![], vec![], vec![]];
+    let (tapped, _, end) = pursue(&app, "switch to the dark theme", AppMap::in_memory().unwrap());
+    assert!(tapped[0] == "Dark theme" && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+}

@@ -19,6 +19,16 @@ pub(super) struct Reading {
     pub words: Vec<Range<f32>>,
 }
 
+impl Reading {
+    /// Takes another's text. Tesseract gives no places for its words, so ours are kept if they are as many.
+    pub(super) fn correct(&mut self, other: Self) {
+        if other.text.split(' ').count() != self.words.len() {
+            self.words = other.words;
+        }
+        (self.text, self.confidence) = (other.text, other.confidence);
+    }
+}
+
 pub(super) struct Reader {
     network: Network,
     symbols: Vec<char>,
@@ -74,6 +84,16 @@ fn decode(chances: &[f32], symbols: &[char], step: f32) -> Reading {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_corrected_line_keeps_its_words_places_unless_their_number_changes() {
+        let other = |text: &str| Reading { text: text.into(), confidence: 0.9, words: Vec::new() };
+        let mut reading = Reading { text: "see erot".into(), confidence: 0.5, words: vec![0.0..0.4, 0.5..1.0] };
+        reading.correct(other("see erat"));
+        assert_eq!(reading, Reading { words: vec![0.0..0.4, 0.5..1.0], ..other("see erat") });
+        reading.correct(other("see e rat"));
+        assert_eq!(reading, other("see e rat"));
+    }
 
     #[test]
     fn repeats_collapse_unless_a_blank_parts_them() {

@@ -113,7 +113,7 @@ impl TextReader {
         for ((index, _), second) in doubted.iter().zip(pool::map(&doubted, |(_, patch)| self.ask_tesseract(patch))) {
             let ours = &mut readings[*index].2;
             if let Some(second) = second.filter(|second| self.prefers(second, ours)) {
-                *ours = second;
+                ours.correct(second);
             }
         }
 

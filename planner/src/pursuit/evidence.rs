@@ -244,7 +244,15 @@ impl Pursuit {
             && view.controls.iter().any(|other| {
                 other.label == control.label && !other.bounds.contains(control.point) && other.role != Role::Text
             });
-        let is_met = !is_picker && !is_weak && (rank.is_final || (rank.is_apt && cover == all) || is_paraphrase);
+        // A setting's name stays in its place when a tap on it closes a menu nearby. It is no option.
+        let is_name = wish.manner == Manner::Choose
+            && control.role == Role::Text
+            && is_new_page
+            && view.controls.iter().any(|other| {
+                other.role == Role::Text && other.label == control.label && other.bounds.contains(control.point)
+            });
+        let is_met =
+            !is_picker && !is_name && !is_weak && (rank.is_final || (rank.is_apt && cover == all) || is_paraphrase);
         self.progress.has_begun |= is_met;
         let is_titled = wish.manner == Manner::Reach && self.title_that_meets(wish, matcher).is_some();
         if is_met || is_titled {

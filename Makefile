@@ -8,8 +8,10 @@ export PROPTEST_DISABLE_FAILURE_PERSISTENCE = 1
 TAPSIGHT = target/release/tapsight
 CASES ?= 20000
 LINTERS = .cache/linters
+# The commits whose public items must keep working.
+RELEASED = bee5f1a
 
-.PHONY: build-tools test-tools release setup demo test lint check soak fuzz dist test-install bench test-ollama train evaluate
+.PHONY: build-tools test-tools release setup demo test lint check api soak fuzz dist test-install bench test-ollama train evaluate
 
 build-tools:
 	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
@@ -28,7 +30,10 @@ simulator/downloads/miniwob:
 	command -v npm >/dev/null || scripts/install-packages npm
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
-demo: setup release
+# The demo needs neither voice, the hub nor MCP, which are most of the build.
+demo: setup
+	cargo build --release --locked --no-default-features -p tapsight -p tapsight-simulator
+	-$(TAPSIGHT) doctor --no-device
 	target/release/tapsight-simulator scripts/demo $(TAPSIGHT) target/demo
 
 .cache/speech/ready:
@@ -53,6 +58,9 @@ lint: build-tools scripts/node_modules/.package-lock.json
 	scripts/node_modules/.bin/eslint .
 
 check: lint test
+
+api: build-tools
+	scripts/check-api $(RELEASED)
 
 soak: setup release
 	cargo test --release --locked --workspace --test cli -- --ignored --nocapture

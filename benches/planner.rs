@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use tapsight_agent::Errand;
+use tapsight_agent::GoalOptions;
 use tapsight_matching::Matcher;
 use tapsight_planner::{AppMap, Control, Effect, Move, Next, Observation, Pursuit};
 use tapsight_screen::{Element, Rect, Role, Screen};
@@ -36,7 +36,7 @@ fn screen(number: usize) -> Screen {
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let mut errand = Errand::default();
+    let mut errand = GoalOptions::default();
     errand.maps = Some(folder.path().into());
     let mut map: AppMap = errand.map("app")?;
     let pages: Vec<_> = (0..SCREENS).map(|number| map.place(&screen(number))).collect::<Result<_, _>>()?;

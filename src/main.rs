@@ -2,10 +2,12 @@
 
 mod commands;
 mod config;
+#[cfg(feature = "mcp")]
 mod mcp;
 mod output;
 mod progress;
 mod settings;
+#[cfg(feature = "voice")]
 mod speech;
 
 use std::process::ExitCode;
@@ -73,7 +75,7 @@ enum Command {
     /// Serve the hub through which a team shares corrections, or administer it
     Hub(hub::Args),
     /// Serve the device to other agents, by the Model Context Protocol on standard input and output
-    Mcp,
+    Mcp(mcp::Args),
     /// List the attached devices
     Devices(devices::Args),
     /// Check adb, the device, Tesseract, ONNX Runtime and the models
@@ -104,9 +106,9 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
         Command::Say(args) => say::run(&args, &settings),
         Command::Listen(args) => listen::run(&args, &settings),
         Command::Console(args) => console::run(&args, &settings),
-        Command::Dictionary(args) => dictionary::run(&args),
-        Command::Hub(args) => hub::run(&args),
-        Command::Mcp => mcp::run(settings),
+        Command::Dictionary(args) => dictionary::run(&args, &settings),
+        Command::Hub(args) => hub::run(&args, &settings),
+        Command::Mcp(args) => mcp::run(&args, &settings),
         Command::Completions(args) => manual::completions(&args),
         Command::Man(args) => manual::pages(&args),
         Command::Devices(args) => devices::run(args),

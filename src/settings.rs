@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer};
-use tapsight_agent::{Agent, Errand};
+use tapsight_agent::{Agent, GoalOptions};
 use tapsight_executor::{Device, Server};
 use tapsight_perception::{Detector, Options, Perceiver};
 
 const MOST_SECONDS: u64 = 86_400;
 
-#[derive(clap::Args, Debug, Default, Deserialize, PartialEq)]
+#[derive(clap::Args, Clone, Debug, Default, Deserialize, PartialEq)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[command(next_help_heading = "Options of every command")]
 pub struct Settings {
@@ -61,12 +61,12 @@ pub fn data_folder() -> Result<PathBuf> {
 }
 
 impl Settings {
-    pub fn errand(&self) -> Result<Errand> {
-        let mut errand = Errand::default();
-        errand.policy = errand.policy.avoiding(self.avoid.clone());
-        (errand.maps, errand.language_model) = (Some(data_folder()?.join("maps")), self.ollama_model.clone());
-        errand.model_timeout = self.ollama_timeout.map_or(errand.model_timeout, seconds);
-        Ok(errand)
+    pub fn goal_options(&self) -> Result<GoalOptions> {
+        let mut options = GoalOptions::default();
+        options.policy = options.policy.avoiding(self.avoid.clone());
+        (options.maps, options.language_model) = (Some(data_folder()?.join("maps")), self.ollama_model.clone());
+        options.model_timeout = self.ollama_timeout.map_or(options.model_timeout, seconds);
+        Ok(options)
     }
 
     pub fn with_defaults(self, defaults: Self) -> Self {

@@ -71,7 +71,7 @@ impl Recognition {
 
     pub fn options(&self, settings: &Settings) -> Result<Options> {
         let mut options = Options::default();
-        (options.threshold, options.errand) = (self.threshold, settings.errand()?);
+        (options.threshold, options.errand) = (self.threshold, settings.goal_options()?);
         Ok(options)
     }
 }

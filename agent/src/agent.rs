@@ -2,15 +2,29 @@
 
 use std::time::{Duration, Instant};
 
-use tapsight_executor::{Device, DeviceError, is_same};
-use tapsight_matching::{Match, Matcher};
-use tapsight_perception::Perceiver;
-use tapsight_screen::{Action, Frame, Screen};
+use tapsight_executor::{Device, DeviceError, Server, is_same};
+use tapsight_matching::Matcher;
+use tapsight_perception::{ModelError, Options, Perceiver};
+use tapsight_planner::{Control, Effect, Observation, Secrets};
+use tapsight_screen::{Frame, Screen};
 
-use crate::{AgentError, Target};
+use crate::hierarchy::Hierarchy;
+use crate::{AgentError, CrashWatch};
 
 /// A frame this young is as good as a new one, which takes about as long to get.
 const FRESH: Duration = Duration::from_millis(250);
+
+/// What turns a frame into a screen: a [`Perceiver`], or a test's stand-in.
+pub trait Vision: Send {
+    /// The frame's texts and elements.
+    fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError>;
+}
+
+impl Vision for Perceiver {
+    fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
+        Perceiver::see(self, frame)
+    }
+}
 
 /// A frame and what was seen in it.
 #[derive(Clone, Debug)]
@@ -22,21 +36,69 @@ pub struct Sight {
     pub screen: Screen,
 }
 
+/// The screen, and whose it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// What shows. A black screen has no elements.
+    pub sight: Sight,
+    /// The package in front, where the device says.
+    pub package: Option<String>,
+}
+
+impl Snapshot {
+    /// As the planner takes it, after a step with this effect.
+    pub fn observation(&self, effect: Effect) -> Observation<'_> {
+        let mut observation = Observation::new(&self.sight.screen, effect);
+        (observation.package, observation.is_black) = (self.package.as_deref(), self.sight.frame.is_black());
+        observation
+    }
+}
+
 /// Operates one device by sight.
 pub struct Agent {
     pub(crate) device: Device,
     pub(crate) matcher: Matcher,
-    perceiver: Perceiver,
+    vision: Box<dyn Vision>,
+    pub(crate) secrets: Secrets,
+    pub(crate) hierarchy: Hierarchy,
+    pub(crate) crashes: CrashWatch,
+    /// The field that was last touched, which text without a target goes into.
+    pub(crate) focus: Option<Control>,
+    latest: Option<Sight>,
     /// The latest frame and when it was taken, until something looks at it.
-    unseen: Option<(Frame, Instant)>,
-    passing: Vec<Frame>,
+    pub(crate) unseen: Option<(Frame, Instant)>,
+    pub(crate) passing: Vec<Frame>,
 }
 
 impl Agent {
+    /// An agent on the device that `ANDROID_SERIAL` names, or on the only one attached.
+    pub fn connect() -> Result<Self, AgentError> {
+        let serial = std::env::var("ANDROID_SERIAL").ok().filter(|serial| !serial.is_empty());
+        Self::new(Device::connect(Server::from_env()?, serial.as_deref())?, Perceiver::new(&Options::default())?)
+    }
+
     /// Takes over a device, waiting for it to boot and waking its display.
     pub fn new(device: Device, perceiver: Perceiver) -> Result<Self, AgentError> {
+        Self::with_vision(device, perceiver, Matcher::default())
+    }
+
+    /// As [`Agent::new`], with another way to see and to match.
+    pub fn with_vision(device: Device, vision: impl Vision + 'static, matcher: Matcher) -> Result<Self, AgentError> {
         device.wake()?;
-        Ok(Self { device, matcher: Matcher::default(), perceiver, unseen: None, passing: Vec::new() })
+        let (secrets, hierarchy, crashes, focus, latest, unseen, passing) = Default::default();
+        Ok(Self {
+            device,
+            matcher,
+            vision: Box::new(vision),
+            secrets,
+            hierarchy,
+            crashes,
+            focus,
+            latest,
+            unseen,
+            passing,
+        })
     }
 
     /// The device, for questions such as what is in front, and for its time-outs.
@@ -44,91 +106,83 @@ impl Agent {
         &mut self.device
     }
 
+    /// Its matcher, which has the embedder if that is loaded.
+    pub fn matcher(&mut self) -> &mut Matcher {
+        &mut self.matcher
+    }
+
+    /// The values that its events mask. What is typed into a password field is added by itself.
+    pub fn secrets(&mut self) -> &mut Secrets {
+        &mut self.secrets
+    }
+
+    /// The present moment, by the device's clock.
+    pub fn now(&self) -> Instant {
+        self.device.clock().now()
+    }
+
+    /// How long ago `earlier` was, by the device's clock.
+    pub fn since(&self, earlier: Instant) -> Duration {
+        self.device.clock().since(earlier)
+    }
+
     /// Waits for a still screen and sees it. A locked or black screen is an error, not an empty screen.
     pub fn look(&mut self) -> Result<Sight, AgentError> {
-        self.unseen = None;
         self.device.pass_lock_screen()?;
-        let frame = self.device.settle(None)?.frame;
-        self.see(frame)
-    }
-
-    /// Looks for a target on the screen, and touches nothing.
-    pub fn find(&mut self, target: &Target) -> Result<Match, AgentError> {
-        let Sight { frame, screen } = self.look()?;
-        Ok(target.find(&frame, &screen, &mut self.matcher))
-    }
-
-    /// Does an action that needs no target, and waits for the screen to settle. It works on a black screen too.
-    pub fn act(&mut self, action: &Action) -> Result<(), AgentError> {
-        let before = self.device.capture()?;
-        self.act_from(&before, action).map(drop)
-    }
-
-    /// As [`Agent::act`], given the frame that is showing. Says whether the screen changed.
-    pub fn act_from(&mut self, before: &Frame, action: &Action) -> Result<bool, AgentError> {
-        self.unseen = None;
-        self.device.perform(action)?;
-        self.await_effect(before)
-    }
-
-    /// Waits for the screen to settle after something was done through [`Agent::device`]. Says whether it changed.
-    pub fn await_effect(&mut self, before: &Frame) -> Result<bool, AgentError> {
-        let settled = self.device.settle(Some(before))?;
-        let has_changed = !settled.passing.is_empty() || !is_same(before, &settled.frame);
-        self.passing = [before.clone()].into_iter().chain(settled.passing).chain([settled.frame.clone()]).collect();
-        self.keep(settled.frame);
-        Ok(has_changed)
-    }
-
-    /// The frame from before the last action, then those that showed while it settled. A toast may be in no other.
-    pub fn passing_frames(&self) -> &[Frame] {
-        &self.passing
-    }
-
-    /// Closes the keyboard if it is up, and says whether it was.
-    pub fn hide_keyboard(&mut self) -> Result<bool, AgentError> {
-        let was_up = self.device.hide_keyboard()?;
-        self.await_stillness().map(|()| was_up)
+        self.settle()?;
+        self.look_after_acting()
     }
 
     /// Sees the screen as it is, still or not. A black screen has no elements.
     pub fn glance(&mut self) -> Result<Sight, AgentError> {
-        let frame = match self.unseen.take().filter(|(_, taken)| taken.elapsed() < FRESH) {
+        let frame = match self.unseen.take().filter(|(_, taken)| self.since(*taken) < FRESH) {
             Some((frame, _)) => frame,
             None => self.device.capture()?,
         };
         self.perceive(frame)
     }
 
-    /// Sees any frame.
-    pub fn perceive(&mut self, frame: Frame) -> Result<Sight, AgentError> {
-        Ok(Sight { screen: self.perceiver.see(&frame)?, frame })
+    /// Sees the screen only if it differs from `known`, so that watching an idle device costs little.
+    pub fn glance_if_changed(&mut self, known: &Frame) -> Result<Option<Sight>, AgentError> {
+        Some(self.device.capture()?)
+            .filter(|frame| !is_same(known, frame))
+            .map(|frame| self.perceive(frame))
+            .transpose()
     }
 
-    /// Its matcher, which has the embedder if that is loaded.
-    pub fn matcher(&mut self) -> &mut Matcher {
-        &mut self.matcher
+    /// Sees the screen as the last action left it, or else once it is still. A black screen is no error.
+    pub fn snapshot(&mut self) -> Result<Snapshot, AgentError> {
+        let sight = match self.look_after_acting() {
+            Err(AgentError::Device(DeviceError::SecureScreen)) => self.glance()?,
+            sight => sight?,
+        };
+        Ok(Snapshot { sight, package: self.device.foreground()? })
+    }
+
+    /// Sees any frame.
+    pub fn perceive(&mut self, frame: Frame) -> Result<Sight, AgentError> {
+        Ok(self.latest.insert(Sight { screen: self.vision.see(&frame)?, frame }).clone())
+    }
+
+    /// What it saw last, such as the screen on which a target was not found.
+    pub fn latest_sight(&self) -> Option<&Sight> {
+        self.latest.as_ref()
+    }
+
+    /// Waits for the screen to stop moving, and says whether it did in time.
+    pub fn settle(&mut self) -> Result<bool, AgentError> {
+        let settled = self.device.settle(None)?;
+        self.keep(settled.frame);
+        Ok(settled.is_still)
     }
 
     pub(crate) fn keep(&mut self, frame: Frame) {
-        self.unseen = Some((frame, Instant::now()));
-    }
-
-    pub(crate) fn await_stillness(&mut self) -> Result<(), AgentError> {
-        let frame = self.device.settle(None)?.frame;
-        self.keep(frame);
-        Ok(())
+        self.unseen = Some((frame, self.now()));
     }
 
     /// Sees the frame that was just taken. For use within one step, when no time has passed since.
     pub(crate) fn look_after_acting(&mut self) -> Result<Sight, AgentError> {
-        match self.unseen.take() {
-            Some((frame, _)) => self.see(frame),
-            None => self.look(),
-        }
-    }
-
-    pub(crate) fn see(&mut self, mut frame: Frame) -> Result<Sight, AgentError> {
+        let Some((mut frame, _)) = self.unseen.take() else { return self.look() };
         if frame.is_black() {
             // The display may have timed out, or an app may be between two windows.
             self.device.wake()?;

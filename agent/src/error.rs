@@ -1,8 +1,11 @@
 //! Why an agent did not do what it was asked.
 
-use tapsight_executor::DeviceError;
+use std::time::Duration;
+
+use tapsight_executor::{Crash, DeviceError};
 use tapsight_matching::Match;
 use tapsight_perception::ModelError;
+use tapsight_screen::{Element, Point, Rect};
 
 /// A failed step.
 #[derive(Debug, thiserror::Error)]
@@ -43,12 +46,53 @@ pub enum AgentError {
         "the field loses part of the text, even when it is typed slowly; it may limit the length or the characters"
     )]
     Mistyped,
+    /// A control that an earlier look showed is no longer there.
+    #[error("{0} has gone, so nothing was touched")]
+    Gone(String),
+    /// Whether the target is there cannot be told.
+    #[error("{0}")]
+    Unsure(String),
+    /// What was to go has not.
+    #[error("{target} is still there after {:.0} s, as the {element}", .waited.as_secs_f32())]
+    StillVisible {
+        /// What was waited for.
+        target: String,
+        /// What it still means.
+        element: Box<Element>,
+        /// For how long.
+        waited: Duration,
+    },
+    /// The gate stopped an action.
+    #[error("it did not {action} (`--allow {harm}` permits it)")]
+    Refused {
+        /// What was to be done, with secrets masked.
+        action: String,
+        /// The kind of harm that it might have done.
+        harm: String,
+    },
+    /// A watched app crashed or stopped responding.
+    #[error("{0}")]
+    Crashed(Box<Crash>),
+    /// Nothing shows that a goal was met.
+    #[error("the goal was not reached: {}", .0.account)]
+    NotReached(Box<crate::Attempt>),
+    /// A point lies outside the screen.
+    #[error("the point {},{} is off the screen; keep it within {}x{}", .0.x, .0.y, .1.width(), .1.height())]
+    OffScreen(Point, Rect),
+    /// A selector or a goal can never work, whatever shows.
+    #[error("{0}")]
+    BadInput(String),
 }
 
 impl AgentError {
+    /// Whether an action's target went away or never held still, so that the action was not done.
+    pub fn is_missed_target(&self) -> bool {
+        matches!(self, Self::Gone(_) | Self::Moving(_))
+    }
+
     /// Whether the tools worked and the screen did not have what was wanted.
     pub fn is_about_the_screen(&self) -> bool {
-        !matches!(self, Self::Device(_) | Self::Model(_) | Self::Map(_))
+        !matches!(self, Self::Device(_) | Self::Model(_) | Self::Map(_) | Self::OffScreen(..) | Self::BadInput(_))
             || matches!(self, Self::Device(DeviceError::NoSuchApp(_)))
     }
 }

@@ -1,32 +1,46 @@
-//! Looks at a device, acts on it and checks the result. This is tapsight as a library.
+//! Looks at a device, acts on it and checks the result. Every front end goes through it.
+//!
+//! A [`Locator`] names an element and an [`Action`] says what to do. [`Agent::perform`] locates, asks the gate, acts and
+//! waits for the effect, and gives an [`Event`]. [`Agent::wait_until`] is the one loop that waits.
 //!
 //! ```no_run
-//! use tapsight_agent::{Agent, Target, Touch};
-//! use tapsight_executor::{Device, Server};
-//! use tapsight_perception::{Options, Perceiver};
+//! use tapsight_agent::{Action, Agent};
 //!
-//! let device = Device::connect(Server::from_env()?, None)?;
-//! let mut agent = Agent::new(device, Perceiver::new(&Options::default())?)?;
-//! agent.type_text("ada@example.com", Some(&Target::from("Email")))?;
-//! agent.touch(&Target::from("Sign in"), Touch::Tap)?;
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! let mut agent = Agent::connect()?;
+//! agent.type_into("Email", "ada@example.com")?;
+//! let event = agent.perform(&Action::Tap("Sign in".into()))?;
+//! println!("{event}");
+//! # Ok::<(), tapsight_agent::AgentError>(())
 //! ```
+#![allow(clippy::disallowed_methods, reason = "this is the crate through which the others reach the device")]
 
+mod action;
 mod agent;
+mod compat;
+mod crashes;
 mod error;
+mod event;
+mod flow_writer;
+mod goal;
+mod hierarchy;
+mod locator;
 mod opening;
-mod pursuing;
+mod perform;
 mod read_back;
 mod scrolling;
-mod stepping;
-mod target;
-mod touching;
 mod typing;
+mod waiting;
 
-pub use agent::{Agent, Sight};
+pub use action::Action;
+pub use agent::{Agent, Sight, Snapshot, Vision};
+#[allow(deprecated)]
+pub use compat::*;
+pub use crashes::CrashWatch;
 pub use error::AgentError;
-pub use pursuing::{Attempt, Errand, default_policy};
-pub use stepping::Glimpse;
-pub use target::Target;
-pub use touching::{Aim, Touch};
+pub use event::Event;
+pub use flow_writer::FlowWriter;
+pub use goal::{Attempt, GoalOptions, default_policy};
+pub use locator::{Located, Locator, Selector};
+pub use perform::StepOptions;
 pub use typing::Typed;
+pub use waiting::Look;

@@ -1,35 +1,39 @@
 //! Opening an app by its package, a link, or its name on the home screen.
 
 use tapsight_executor::DeviceError;
-use tapsight_screen::{Action, Key};
+use tapsight_screen::Key;
 
-use crate::{Agent, AgentError, Target, Touch};
+use crate::{Action, Agent, AgentError};
 
 impl Agent {
     /// Opens a link, a package, or an app by a part of its package's name or by its name on the home screen.
     pub fn open(&mut self, what: &str) -> Result<(), AgentError> {
-        self.device.pass_lock_screen()?;
-        if is_link(what) {
-            return self.act(&Action::OpenLink(what.to_owned()));
-        }
-        match packages_named(&self.device.packages()?, what)[..] {
-            [package] => self.act(&Action::Launch(package.clone())),
-            _ if what.contains('.') && !what.contains(' ') => Err(DeviceError::NoSuchApp(what.to_owned()).into()),
-            _ => {
-                self.act(&Action::Press(vec![Key::HOME]))?;
-                self.touch(&Target::from(what), Touch::Tap).map(drop)
-            }
-        }
+        self.perform(&Action::Open(what.to_owned())).map(drop)
     }
 
     /// Stops an app, named by its package or the last part of it, and starts it afresh.
     pub fn restart(&mut self, app: &str) -> Result<(), AgentError> {
-        let packages = self.device.packages()?;
-        let [package] = packages_named(&packages, app)[..] else {
-            return Err(DeviceError::NoSuchApp(app.to_owned()).into());
-        };
-        self.device.perform(&Action::Stop(package.clone()))?;
-        self.open(package)
+        self.device.pass_lock_screen()?;
+        match packages_named(&self.device.packages()?, app)[..] {
+            [package] => self.perform(&Action::restart(package)).map(drop),
+            _ => Err(DeviceError::NoSuchApp(app.to_owned()).into()),
+        }
+    }
+
+    /// The action that opens what a name means. An app that only the home screen knows is opened there, and needs none.
+    pub(crate) fn open_by_name(&mut self, what: &str) -> Result<Option<Action>, AgentError> {
+        self.device.pass_lock_screen()?;
+        if is_link(what) {
+            return Ok(Some(Action::OpenLink { link: what.to_owned(), package: None }));
+        }
+        match packages_named(&self.device.packages()?, what)[..] {
+            [package] => Ok(Some(Action::launch(package))),
+            _ if what.contains('.') && !what.contains(' ') => Err(DeviceError::NoSuchApp(what.to_owned()).into()),
+            _ => {
+                self.perform(&Action::press(Key::HOME))?;
+                self.tap(what).map(|_| None)
+            }
+        }
     }
 }
 

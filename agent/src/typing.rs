@@ -1,12 +1,13 @@
 //! Typing into a field, and reading it back.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tapsight_executor::is_unchanged;
-use tapsight_screen::{Action, Affordance, Element, Key, Rect, Role, TextLine};
+use tapsight_executor::{is_same, is_unchanged};
+use tapsight_planner::Control;
+use tapsight_screen::{Affordance, Element, Input, Key, Point, Rect, TextLine};
 
 use crate::read_back::{Verdict, judge};
-use crate::{Agent, AgentError, Sight, Target};
+use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, StepOptions};
 
 /// Nothing is retyped on a reading less sure than this.
 const SURE_READING: f32 = 0.7;
@@ -27,19 +28,72 @@ pub enum Typed {
 }
 
 impl Agent {
-    /// Types at the end of the field that `into` names, or at the caret of whichever has the focus.
-    pub fn type_text(&mut self, text: &str, into: Option<&Target>) -> Result<Typed, AgentError> {
+    /// Types at the end of a field, and reads the text back.
+    pub fn type_into(&mut self, field: impl Into<Locator>, text: &str) -> Result<Event, AgentError> {
+        self.perform(&Action::Type { text: text.to_owned(), into: Some(field.into()), erase: 0 })
+    }
+
+    /// The field, if one is named, and the sight to act on.
+    pub(crate) fn aim_at_field(
+        &mut self,
+        text: &str,
+        into: Option<&Locator>,
+        mut sight: Sight,
+        timeout: Duration,
+    ) -> Result<(Option<Element>, Sight), AgentError> {
         self.device.check_typable(text)?;
-        let before = match into {
-            Some(target) => self.focus(target)?,
-            None => self.look()?,
-        };
-        self.act_from(&before.frame, &Action::Type(text.to_owned()))?;
-        // Enter and Tab move on, so the field may be gone.
-        if text.trim().is_empty() || text.contains(['\n', '\r', '\t']) {
-            return Ok(Typed::Unconfirmed);
+        let Some(locator) = into else { return Ok((None, sight)) };
+        let is_field = |located| matches!(located, Located::Found(element) if element.affords(Affordance::Type));
+        if sight.screen.keyboard.is_some()
+            && matches!(locator, Locator::Phrase(_))
+            && !is_field(self.locate_field(locator, &Look::thorough(&sight))?)
+        {
+            // The field may lie under the keyboard.
+            self.perform_with(&Action::HideKeyboard, &StepOptions::on(&sight))?;
+            sight = self.look_after_acting()?;
         }
-        let erase = match self.read_back(text, &before)? {
+        self.aim_by(Self::locate_field, locator, sight, timeout).map(|(field, sight)| (Some(field), sight))
+    }
+
+    /// Types at the caret, or into a field at a point after erasing so many characters. Says whether the screen changed.
+    pub(crate) fn enter_text(
+        &mut self,
+        text: &str,
+        field: Option<(Control, Point, usize)>,
+        sight: &Sight,
+        skips_read_back: bool,
+    ) -> Result<(bool, Typed), AgentError> {
+        let mut before = sight.clone();
+        if let Some((field, point, erase)) = field {
+            self.focus = Some(field);
+            self.device.perform(&Input::Tap(point))?;
+            self.wait_for_effect(&sight.frame)?;
+            self.device.perform(&Input::Press([vec![Key::END], vec![Key::BACKSPACE; erase]].concat()))?;
+            if erase > 0 {
+                self.settle()?;
+            }
+            before = self.glance()?;
+        }
+        self.secrets.consider(self.focus.as_ref().map_or("", |field| &field.label), text);
+        self.device.perform(&Input::Type(text.to_owned()))?;
+        let has_changed = self.wait_for_effect(&before.frame)?;
+        let typed = match () {
+            // Nothing can be seen there, so it may be a PIN.
+            () if before.frame.is_black() => Typed::Masked,
+            // Enter and Tab move on, so the field may be gone.
+            () if skips_read_back || text.trim().is_empty() || text.contains(['\n', '\r', '\t']) => Typed::Unconfirmed,
+            () => self.check_and_mend(text, &before)?,
+        };
+        if typed == Typed::Masked {
+            self.secrets.add(text);
+        }
+        // One narrow letter looks like no more than the caret.
+        let has_erased = text.is_empty() && !is_same(&sight.frame, &before.frame);
+        Ok((has_changed || has_erased || matches!(typed, Typed::ReadBack | Typed::Mended), typed))
+    }
+
+    fn check_and_mend(&mut self, text: &str, before: &Sight) -> Result<Typed, AgentError> {
+        let erase = match self.read_back(text, before)? {
             Verdict::Shown => return Ok(Typed::ReadBack),
             Verdict::Masked => return Ok(Typed::Masked),
             Verdict::Unsure => return Ok(Typed::Unconfirmed),
@@ -47,93 +101,68 @@ impl Agent {
             Verdict::Wrong(_) if !text.is_ascii() => return Ok(Typed::Unconfirmed),
             Verdict::Wrong(erase) => erase,
         };
-        self.device.perform(&Action::Press(vec![Key::BACKSPACE; erase]))?;
+        self.device.perform(&Input::Press(vec![Key::BACKSPACE; erase]))?;
         self.device.type_slowly(text)?;
-        self.await_stillness()?;
-        match self.read_back(text, &before)? {
+        self.settle()?;
+        match self.read_back(text, before)? {
             Verdict::Shown => Ok(Typed::Mended),
             Verdict::Wrong(_) => Err(AgentError::Mistyped),
             Verdict::Masked | Verdict::Unsure => Ok(Typed::Unconfirmed),
         }
     }
 
-    fn focus(&mut self, target: &Target) -> Result<Sight, AgentError> {
-        let is_field = |element: &Element| element.affords(Affordance::Type);
-        let mut sight = self.look()?;
-        if sight.screen.keyboard.is_some()
-            && target.find_among(&sight.frame, &sight.screen, &mut self.matcher, &is_field).element().is_none()
-        {
-            // The field may lie under the keyboard.
-            self.hide_keyboard()?;
-            sight = self.look_after_acting()?;
-        }
-        let (field, sight) = match self.aim(sight.clone(), target, &is_field) {
-            // A field without a frame looks like text or a row. A button is never touched: that could send something.
-            Err(unmatched @ AgentError::Unmatched { .. }) => self
-                .aim(sight, target, &|element| matches!(element.role, Role::Field | Role::Text | Role::Row))
-                .map_err(|_| unmatched)?,
-            aimed => aimed?,
-        };
-        self.act_from(&sight.frame, &Action::Tap(field.point))?;
-        self.device.perform(&Action::Press(vec![Key::END]))?;
-        self.look_after_acting()
-    }
-
     /// A caret that touches the last letter can hide it, so a text is wrong only if it stays so through a blink.
     fn read_back(&mut self, typed: &str, before: &Sight) -> Result<Verdict, AgentError> {
-        let (mut verdict, start) = (self.read_once(typed, before)?, Instant::now());
-        while matches!(verdict, Verdict::Wrong(_)) && start.elapsed() < BLINK {
-            let frame = self.device.capture()?;
-            self.keep(frame);
-            verdict = Some(self.read_once(typed, before)?).filter(|again| *again == Verdict::Shown).unwrap_or(verdict);
+        let verdict = read(typed, before, &self.glance()?);
+        if !matches!(verdict, Verdict::Wrong(_)) {
+            return Ok(verdict);
         }
-        Ok(verdict)
+        let shows = |look: &Look| (read(typed, before, look.sight) == Verdict::Shown).then_some(Verdict::Shown);
+        match self.wait_until(BLINK, |_, look| Ok(shows(look).ok_or(AgentError::Mistyped))) {
+            Err(AgentError::Mistyped) => Ok(verdict),
+            outcome => outcome,
+        }
     }
+}
 
-    fn read_once(&mut self, typed: &str, before: &Sight) -> Result<Verdict, AgentError> {
-        let after = match self.look_after_acting() {
-            // The last digit of a PIN may lead to a secure screen.
-            Err(AgentError::Device(tapsight_executor::DeviceError::SecureScreen)) => return Ok(Verdict::Unsure),
-            after => after?,
-        };
-        let is_new = |line: &&TextLine| !is_unchanged(&before.frame, &after.frame, line.bounds);
-        let joined = |lines: &mut dyn Iterator<Item = &TextLine>| {
-            lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
-        };
-        let fields = after.screen.elements.iter().filter(|element| element.affords(Affordance::Type));
-        let changed: Vec<(&Element, &TextLine)> =
-            fields.flat_map(|field| field.lines.iter().filter(is_new).map(move |line| (field, line))).collect();
-        // A label that floats up is new too; the value is the last line.
-        let Some(&(field, line)) =
-            changed.last().filter(|last| changed.iter().all(|(field, _)| field.bounds == last.0.bounds))
-        else {
-            let everything = joined(&mut after.screen.live_texts().filter(is_new));
-            return Ok(Some(judge(typed, "", &everything))
-                .filter(|verdict| !matches!(verdict, Verdict::Wrong(_)))
-                .unwrap_or(Verdict::Unsure));
-        };
-        let place = Rect { left: field.bounds.left, right: field.bounds.right, ..line.bounds };
-        let old = joined(
-            &mut before
-                .screen
-                .live_texts()
-                .filter(|old| old.bounds.is_level_with(place) && old.bounds.gap_across(place) < 0),
-        );
-        Ok(match judge(typed, &old, &line.text) {
-            // A full field shows only the end of its text, and a wrapped one has more lines.
-            Verdict::Wrong(_) | Verdict::Unsure
-                if judge(typed, "", &field.text()) == Verdict::Shown && changed.len() > 1 =>
-            {
-                Verdict::Shown
-            }
-            Verdict::Wrong(_)
-                if line.confidence < SURE_READING
-                    || changed.len() > 2
-                    || line.bounds.width() * 10 > field.bounds.width() * 7 =>
-            {
-                Verdict::Unsure
-            }
-            verdict => verdict,
-        })
+/// What the change between two sights says about a text that was typed.
+fn read(typed: &str, before: &Sight, after: &Sight) -> Verdict {
+    let is_new = |line: &&TextLine| !is_unchanged(&before.frame, &after.frame, line.bounds);
+    let joined =
+        |lines: &mut dyn Iterator<Item = &TextLine>| lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+    let fields = after.screen.elements.iter().filter(|element| element.affords(Affordance::Type));
+    let changed: Vec<(&Element, &TextLine)> =
+        fields.flat_map(|field| field.lines.iter().filter(is_new).map(move |line| (field, line))).collect();
+    // A label that floats up is new too; the value is the last line.
+    let Some(&(field, line)) =
+        changed.last().filter(|last| changed.iter().all(|(field, _)| field.bounds == last.0.bounds))
+    else {
+        let everything = joined(&mut after.screen.live_texts().filter(is_new));
+        return Some(judge(typed, "", &everything))
+            .filter(|verdict| !matches!(verdict, Verdict::Wrong(_)))
+            .unwrap_or(Verdict::Unsure);
+    };
+    let place = Rect { left: field.bounds.left, right: field.bounds.right, ..line.bounds };
+    let old = joined(
+        &mut before
+            .screen
+            .live_texts()
+            .filter(|old| old.bounds.is_level_with(place) && old.bounds.gap_across(place) < 0),
+    );
+    match judge(typed, &old, &line.text) {
+        // A full field shows only the end of its text, and a wrapped one has more lines.
+        Verdict::Wrong(_) | Verdict::Unsure
+            if judge(typed, "", &field.text()) == Verdict::Shown && changed.len() > 1 =>
+        {
+            Verdict::Shown
+        }
+        Verdict::Wrong(_)
+            if line.confidence < SURE_READING
+                || changed.len() > 2
+                || line.bounds.width() * 10 > field.bounds.width() * 7 =>
+        {
+            Verdict::Unsure
+        }
+        verdict => verdict,
     }
 }

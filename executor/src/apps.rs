@@ -35,7 +35,7 @@ impl Device {
     pub fn hide_keyboard(&self) -> Result<bool, DeviceError> {
         let shown = self.is_keyboard_shown()?;
         if shown {
-            self.press(&[Key::BACK])?;
+            self.press(Key::BACK)?;
         }
         Ok(shown)
     }

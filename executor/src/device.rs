@@ -1,16 +1,19 @@
-//! Choosing a device, running commands on it, and reconnecting when it drops.
+//! A device: its parts, its time-outs, and the calls that go straight to a part.
 
-use std::io::ErrorKind;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tapsight_screen::one_line;
+use tapsight_screen::{Frame, Input, Key, one_line};
 
-use crate::capture::Display;
-use crate::parse::devices::Listing;
-use crate::wire::WireError;
-use crate::{DeviceError, Output, Server, shell};
+use crate::adb::AdbShell;
+use crate::display::Display;
+use crate::input::InputCommand;
+use crate::screencap::Screencap;
+use crate::seams::SystemClock;
+use crate::{Clock, DeviceError, FrameSource, InputSink, Output, Server, Shell, shell};
 
+const MAX_TYPED_CHARS: usize = 10_000;
 const POLL: Duration = Duration::from_millis(100);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -43,32 +46,91 @@ impl Default for Timeouts {
 /// One attached device.
 #[derive(Debug)]
 pub struct Device {
-    pub(crate) server: Server,
     serial: String,
-    has_packets: bool,
-    pub(crate) display: Display,
+    pub(crate) shell: Box<dyn Shell>,
+    frames: Box<dyn FrameSource>,
+    input: Box<dyn InputSink>,
+    clock: Box<dyn Clock>,
+    pub(crate) display: Mutex<Display>,
     /// Each changed setting, and the command that puts it back.
     pub(crate) undo: Vec<(&'static str, String)>,
     /// How long it is given; change them at any time.
     pub timeouts: Timeouts,
 }
 
-enum Failure {
-    /// The command never reached the device, so it is safe to send again.
-    Unsent,
-    /// The command may have run.
-    CutOff,
-    Final(DeviceError),
-}
-
 impl Device {
     /// The device with this serial, or the only one attached.
     pub fn connect(server: Server, serial: Option<&str>) -> Result<Self, DeviceError> {
-        let serial = choose(server.devices()?, serial)?;
-        let timeouts = Timeouts::default();
-        let features = server.ask(&format!("host-serial:{serial}:features"), timeouts.command)?;
-        let has_packets = features.split(',').any(|feature| feature == "shell_v2");
-        Ok(Self { server, serial, has_packets, display: Display::default(), undo: Vec::new(), timeouts })
+        let shell = AdbShell::connect(server, serial)?;
+        Ok(Self::from_parts(&shell.serial.clone(), shell, Screencap::default(), InputCommand, SystemClock))
+    }
+
+    /// A device made of these parts instead of adb's.
+    pub fn from_parts(
+        serial: &str,
+        shell: impl Shell + 'static,
+        frames: impl FrameSource + 'static,
+        input: impl InputSink + 'static,
+        clock: impl Clock + 'static,
+    ) -> Self {
+        Self {
+            serial: serial.to_owned(),
+            shell: Box::new(shell),
+            frames: Box::new(frames),
+            input: Box::new(input),
+            clock: Box::new(clock),
+            display: Mutex::default(),
+            undo: Vec::new(),
+            timeouts: Timeouts::default(),
+        }
+    }
+
+    /// The clock that its waits go by.
+    pub fn clock(&self) -> &dyn Clock {
+        &*self.clock
+    }
+
+    /// What the display shows now. A secure window gives a black frame; see [`Frame::is_black`].
+    pub fn capture(&mut self) -> Result<Frame, DeviceError> {
+        self.frame()
+    }
+
+    pub(crate) fn frame(&self) -> Result<Frame, DeviceError> {
+        self.check_interrupt()?;
+        self.frames.capture(self).inspect(|frame| self.display().note_frame(frame))
+    }
+
+    /// Sends the input, without waiting for its effect.
+    pub fn perform(&mut self, input: &Input) -> Result<(), DeviceError> {
+        self.check_interrupt()?;
+        match input {
+            Input::Launch(package) => self.launch_with(package, &[]),
+            Input::Stop(package) => self.stop(package),
+            Input::OpenLink(link) => self.open_link_in(link, None),
+            Input::Type(text) => self.check_typable(text).and_then(|()| self.input.send(self, input)),
+            _ => self.input.send(self, input),
+        }
+    }
+
+    pub(crate) fn press(&self, key: Key) -> Result<(), DeviceError> {
+        self.input.send(self, &Input::Press(vec![key]))
+    }
+
+    /// Fails as typing `text` would, without touching the device's screen.
+    pub fn check_typable(&self, text: &str) -> Result<(), DeviceError> {
+        if text.chars().nth(MAX_TYPED_CHARS).is_some() {
+            return Err(DeviceError::TextTooLong(MAX_TYPED_CHARS));
+        }
+        match text.chars().find(|c| c.is_control() && !"\r\n\t".contains(*c)) {
+            Some(control) => Err(DeviceError::Untypable(control)),
+            None => self.input.check_typable(self, text),
+        }
+    }
+
+    /// Types one character a call, for a field that loses keys when they come fast.
+    pub fn type_slowly(&self, text: &str) -> Result<(), DeviceError> {
+        self.check_typable(text)?;
+        self.input.type_slowly(self, text)
     }
 
     /// Its serial in adb.
@@ -95,17 +157,7 @@ impl Device {
 
     /// Runs a command line with a file as its standard input, and gives all that it prints.
     pub(crate) fn feed(&self, file: &std::path::Path, command: &str) -> Result<String, DeviceError> {
-        let opened = std::fs::File::open(file).and_then(|source| Ok((source.metadata()?.len(), source)));
-        let (size, mut source) = opened.map_err(|error| crate::packages::unreadable(file, &error))?;
-        let mut wire = self.server.open(self.timeouts.boot)?;
-        let mut send = || -> Result<Output, WireError> {
-            wire.request(&format!("host:transport:{}", self.serial))?;
-            // `exec:` cannot end its input, so `head` does.
-            wire.request(&format!("exec:head -c {size} | {command}"))?;
-            wire.upload(&mut source)?;
-            Ok(shell::read_bare(&mut wire)?)
-        };
-        send().map(|output| output.text()).map_err(|_| DeviceError::Dropped(self.serial.clone()))
+        self.shell.run_with_file(self, command, file).map(|output| output.text())
     }
 
     /// Fails once [`interrupt`] has been called. For loops that go a while without a command.
@@ -119,98 +171,19 @@ impl Device {
         patience: Duration,
         mut holds: impl FnMut() -> Result<bool, DeviceError>,
     ) -> Result<bool, DeviceError> {
-        let deadline = Instant::now() + patience;
+        let deadline = self.clock.now() + patience;
         while !holds()? {
-            if Instant::now() >= deadline {
+            if self.clock.now() >= deadline {
                 return Ok(false);
             }
             self.check_interrupt()?;
-            std::thread::sleep(POLL);
+            self.clock.sleep(POLL);
         }
         Ok(true)
     }
 
     /// Goes ahead even after an interrupt, so that settings can be put back.
-    pub(crate) fn send(&self, command: &str, repeatable: bool, patience: Duration) -> Result<Output, DeviceError> {
-        for last_try in [false, false, true] {
-            match self.attempt(command, patience) {
-                Ok(output) => return Ok(output),
-                Err(Failure::Final(error)) => return Err(error),
-                Err(Failure::CutOff) if !repeatable => break,
-                Err(_) if last_try || !self.reconnect()? => break,
-                Err(_) => {}
-            }
-        }
-        Err(DeviceError::Dropped(self.serial.clone()))
-    }
-
-    fn attempt(&self, command: &str, patience: Duration) -> Result<Output, Failure> {
-        // Only the program is named, since its arguments may be a password.
-        let program = command.split(' ').next().unwrap_or_default().to_owned();
-        let failure = |error: WireError, otherwise| match error {
-            WireError::Io(cause) if cause.kind() == ErrorKind::TimedOut => {
-                Failure::Final(DeviceError::TimedOut(self.serial.clone(), program.clone(), patience.as_secs()))
-            }
-            WireError::Refused(cause) if cause.contains("unauthorized") => {
-                Failure::Final(DeviceError::Unauthorised(self.serial.clone()))
-            }
-            WireError::Refused(cause) if cause.contains("limit") => {
-                Failure::Final(DeviceError::Failed(program.clone(), cause))
-            }
-            _ => otherwise,
-        };
-        let mut wire = self.server.open(patience).map_err(Failure::Final)?;
-        wire.request(&format!("host:transport:{}", self.serial)).map_err(|error| failure(error, Failure::Unsent))?;
-        let service = if self.has_packets { "shell,v2,raw" } else { "exec" };
-        wire.request(&format!("{service}:{command}")).map_err(|error| failure(error, Failure::CutOff))?;
-        let output = if self.has_packets { shell::read_packets(wire) } else { shell::read_bare(wire) };
-        output.map_err(|error| failure(error.into(), Failure::CutOff))
-    }
-
-    fn reconnect(&self) -> Result<bool, DeviceError> {
-        let is_networked = self.serial.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-        let back = self.wait_until(self.timeouts.command, || {
-            let listed = self.server.devices()?.into_iter().find(|listing| listing.serial == self.serial);
-            if listed.is_none() && is_networked {
-                // The server retries a listed device by itself, but forgets it after a while. A refusal shows in the next listing.
-                self.server.ask(&format!("host:connect:{}", self.serial), self.timeouts.command).ok();
-            }
-            Ok(listed.is_some_and(|listing| listing.is_ready()))
-        })?;
-        Ok(back)
-    }
-}
-
-fn choose(mut attached: Vec<Listing>, serial: Option<&str>) -> Result<String, DeviceError> {
-    match serial {
-        Some(serial) => attached.retain(|listing| listing.serial == serial),
-        // A stale offline entry should not force a choice.
-        None if attached.iter().any(Listing::is_ready) => attached.retain(|listing| listing.state != "offline"),
-        None => {}
-    }
-    match (&attached[..], serial) {
-        ([], Some(serial)) => Err(DeviceError::UnknownDevice(serial.to_owned())),
-        ([], None) => Err(DeviceError::NoDevice),
-        ([only], _) => only.problem().map_or_else(|| Ok(only.serial.clone()), Err),
-        _ => Err(DeviceError::SeveralDevices(attached.into_iter().map(|listing| listing.serial).collect())),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::parse::devices::parse;
-
-    #[test]
-    fn an_offline_entry_is_passed_over_but_an_unauthorised_phone_is_not() {
-        assert_eq!(choose(parse("a offline\nb device\n"), None), Ok("b".into()));
-        assert_eq!(
-            choose(parse("a unauthorized\nb device\n"), None),
-            Err(DeviceError::SeveralDevices(vec!["a".into(), "b".into()]))
-        );
-        assert_eq!(
-            choose(parse("a offline\nb device\n"), Some("a")),
-            Err(DeviceError::NotReady("a".into(), "offline".into()))
-        );
+    pub(crate) fn send(&self, command: &str, is_repeatable: bool, timeout: Duration) -> Result<Output, DeviceError> {
+        self.shell.run(self, command, is_repeatable, timeout)
     }
 }

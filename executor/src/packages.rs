@@ -67,7 +67,7 @@ impl Device {
     /// Ends an app as Android does when memory is short. That works only in the background, so Home comes first.
     pub fn kill(&self, package: &str) -> Result<(), DeviceError> {
         if self.foreground()?.as_deref() == Some(package) {
-            self.press(&[tapsight_screen::Key::HOME])?;
+            self.press(tapsight_screen::Key::HOME)?;
         }
         let kill = format!("am kill {0}; pidof {0}", checked(package)?);
         self.wait_until(self.timeouts.settle, || Ok(self.run(&kill)?.stdout.trim_ascii().is_empty())).map(drop)

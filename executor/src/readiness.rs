@@ -21,7 +21,7 @@ impl Device {
         }
         let is_awake = || Ok(!dumpsys::is_asleep(&self.query("dumpsys power")?.text()));
         if !is_awake()? {
-            self.press(&[Key::WAKE])?;
+            self.press(Key::WAKE)?;
             self.wait_until(WAKING, is_awake)?;
         }
         Ok(())

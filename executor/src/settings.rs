@@ -89,8 +89,7 @@ impl Device {
         if !self.is_emulator()? {
             return Err(fault("adb cannot set a physical phone's location; run this flow on an emulator"));
         }
-        let arguments = ["-s", self.serial(), "emu", "geo", "fix", &longitude.to_string(), &latitude.to_string()];
-        if self.server.run_adb(&arguments)? {
+        if self.shell.tell_emulator(&["geo", "fix", &longitude.to_string(), &latitude.to_string()])? {
             Ok(())
         } else {
             Err(fault("the emulator's console did not answer; it must run on this machine"))

@@ -1,6 +1,6 @@
 //! Waiting for the screen to stop moving.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tapsight_screen::{Frame, Rect};
 
@@ -64,20 +64,21 @@ fn below_status_bar(frame: &Frame) -> Rect {
 impl Device {
     /// Captures until the screen is still. With the frame from `before` an action, it first waits for an effect.
     pub fn settle(&mut self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
-        let start = Instant::now();
-        let (mut frame, mut taken) = (self.capture()?, start);
+        let (clock, timeouts) = (self.clock(), self.timeouts);
+        let start = clock.now();
+        let (mut frame, mut taken) = (self.frame()?, start);
         let (mut unchanged_from, mut passing) = (before, Vec::new());
         loop {
-            std::thread::sleep(LEAST_GAP.saturating_sub(taken.elapsed()));
-            taken = Instant::now();
-            let next = self.capture()?;
+            clock.sleep(LEAST_GAP.saturating_sub(clock.since(taken)));
+            taken = clock.now();
+            let next = self.frame()?;
             unchanged_from = unchanged_from.filter(|before| is_same(before, &frame));
             if unchanged_from.is_none() && passing.len() < MOST_PASSING_FRAMES && !is_same(&frame, &next) {
                 passing.push(frame.clone());
             }
             let is_still = is_still(&frame, &next);
-            let awaits_effect = unchanged_from.is_some() && start.elapsed() < self.timeouts.reaction;
-            if (is_still && !awaits_effect) || start.elapsed() >= self.timeouts.settle {
+            let awaits_effect = unchanged_from.is_some() && clock.since(start) < timeouts.reaction;
+            if (is_still && !awaits_effect) || clock.since(start) >= timeouts.settle {
                 return Ok(Settled { frame: next, is_still, passing });
             }
             frame = next;

@@ -6,12 +6,13 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use tapsight_screen::Key;
 
+use crate::input::{inject, press};
 use crate::{Device, DeviceError, quote};
 
 const ADB_KEYBOARD: &str = "com.android.adbkeyboard/.AdbIME";
-const MOST_CHARACTERS: usize = 10_000;
+
 /// Android drops key events that have waited too long, so a long text goes in parts.
-const PART_CHARACTERS: usize = 100;
+pub(crate) const PART_CHARS: usize = 100;
 
 #[derive(Debug, PartialEq)]
 enum Part {
@@ -35,73 +36,55 @@ fn parts(text: &str, most: usize) -> Vec<Part> {
     parts
 }
 
-impl Device {
-    /// Fails as typing `text` would, without touching the device's screen.
-    pub fn check_typable(&self, text: &str) -> Result<(), DeviceError> {
-        if text.chars().nth(MOST_CHARACTERS).is_some() {
-            return Err(DeviceError::TextTooLong(MOST_CHARACTERS));
-        }
-        if let Some(control) = text.chars().find(|c| c.is_control() && !"\r\n\t".contains(*c)) {
-            return Err(DeviceError::Untypable(control));
-        }
-        match text.chars().find(|character| !character.is_ascii()) {
-            Some(foreign) if !self.lists_keyboard("ime list -a -s")? => Err(DeviceError::NeedsKeyboard(foreign)),
-            _ => Ok(()),
-        }
+/// Fails if the text needs ADBKeyboard and the device lacks it.
+pub(crate) fn check_keyboard(device: &Device, text: &str) -> Result<(), DeviceError> {
+    match text.chars().find(|character| !character.is_ascii()) {
+        Some(foreign) if !lists_keyboard(device, "ime list -a -s")? => Err(DeviceError::NeedsKeyboard(foreign)),
+        _ => Ok(()),
     }
+}
 
-    /// Types one character a call, for a field that loses keys when they come fast.
-    pub fn type_slowly(&self, text: &str) -> Result<(), DeviceError> {
-        self.type_in_parts(text, 1)
-    }
-
-    pub(crate) fn type_text(&self, text: &str) -> Result<(), DeviceError> {
-        self.type_in_parts(text, PART_CHARACTERS)
-    }
-
-    fn type_in_parts(&self, text: &str, most: usize) -> Result<(), DeviceError> {
-        self.check_typable(text)?;
-        let send = |send_text: &dyn Fn(&str) -> Result<(), DeviceError>| {
-            parts(text, most).iter().try_for_each(|part| match part {
-                Part::Text(run) => send_text(run),
-                Part::Key(key) => self.press(&[*key]),
-            })
-        };
-        if text.is_ascii() {
-            return send(&|run| self.inject(&format!("input text {}", quote(&run.replace(' ', "%s"))), Duration::ZERO));
-        }
-        self.with_adb_keyboard(|| {
-            send(&|run| {
-                self.run(&format!("am broadcast -a ADB_INPUT_B64 --es msg {}", quote(&STANDARD.encode(run)))).map(drop)
-            })
+pub(crate) fn type_in_parts(device: &Device, text: &str, most: usize) -> Result<(), DeviceError> {
+    let send = |send_text: &dyn Fn(&str) -> Result<(), DeviceError>| {
+        parts(text, most).iter().try_for_each(|part| match part {
+            Part::Text(run) => send_text(run),
+            Part::Key(key) => press(device, &[*key]),
         })
+    };
+    if text.is_ascii() {
+        return send(&|run| inject(device, &format!("input text {}", quote(&run.replace(' ', "%s"))), Duration::ZERO));
     }
+    with_adb_keyboard(device, || {
+        send(&|run| {
+            device.run(&format!("am broadcast -a ADB_INPUT_B64 --es msg {}", quote(&STANDARD.encode(run)))).map(drop)
+        })
+    })
+}
 
-    fn lists_keyboard(&self, command: &str) -> Result<bool, DeviceError> {
-        Ok(self.query(command)?.text().lines().any(|line| line.trim() == ADB_KEYBOARD))
-    }
+fn lists_keyboard(device: &Device, command: &str) -> Result<bool, DeviceError> {
+    Ok(device.query(command)?.text().lines().any(|line| line.trim() == ADB_KEYBOARD))
+}
 
-    /// Does `work` with ADBKeyboard as the input method, then puts the user's back, whatever happened.
-    fn with_adb_keyboard(&self, work: impl FnOnce() -> Result<(), DeviceError>) -> Result<(), DeviceError> {
-        let previous = self.query("settings get secure default_input_method")?.text().trim().to_owned();
-        if previous == ADB_KEYBOARD {
-            return work();
-        }
-        let mut restore =
-            if previous.contains('/') { format!("ime set {}", quote(&previous)) } else { "ime reset".to_owned() };
-        if !self.lists_keyboard("ime list -s")? {
-            restore += &format!("; ime disable {ADB_KEYBOARD}");
-        }
-        let outcome = self.run(&format!("ime enable {ADB_KEYBOARD}; ime set {ADB_KEYBOARD}")).and_then(|_| {
-            // A broadcast that comes before the keyboard has bound to the field is lost.
-            let is_bound =
-                |dump: String| dump.contains(&format!("mCurId={ADB_KEYBOARD}")) && dump.contains("mBoundToMethod=true");
-            self.wait_until(Duration::from_secs(2), || Ok(is_bound(self.query("dumpsys input_method")?.text())))?;
-            work()
-        });
-        let restored = self.send(&restore, true, self.timeouts.command);
-        outcome.and(restored.map(drop))
+/// Does `work` with ADBKeyboard as the input method, then puts the user's back, whatever happened.
+fn with_adb_keyboard(device: &Device, work: impl FnOnce() -> Result<(), DeviceError>) -> Result<(), DeviceError> {
+    let previous = device.query("settings get secure default_input_method")?.text().trim().to_owned();
+    if previous == ADB_KEYBOARD {
+        return work();
     }
+    let mut restore =
+        if previous.contains('/') { format!("ime set {}", quote(&previous)) } else { "ime reset".to_owned() };
+    if !lists_keyboard(device, "ime list -s")? {
+        restore += &format!("; ime disable {ADB_KEYBOARD}");
+    }
+    let outcome = device.run(&format!("ime enable {ADB_KEYBOARD}; ime set {ADB_KEYBOARD}")).and_then(|_| {
+        // A broadcast that comes before the keyboard has bound to the field is lost.
+        let is_bound =
+            |dump: String| dump.contains(&format!("mCurId={ADB_KEYBOARD}")) && dump.contains("mBoundToMethod=true");
+        device.wait_until(Duration::from_secs(2), || Ok(is_bound(device.query("dumpsys input_method")?.text())))?;
+        work()
+    });
+    let restored = device.send(&restore, true, device.timeouts.command);
+    outcome.and(restored.map(drop))
 }
 
 #[cfg(test)]

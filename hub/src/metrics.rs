@@ -1,44 +1,41 @@
-//! Counts of this copy's requests, in Prometheus's text format. They name no account.
+//! Counts of this copy's requests, for Prometheus. They name no account.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
-const BUCKET_SECONDS: [f64; 7] = [0.005, 0.01, 0.025, 0.05, 0.1, 1.0, f64::INFINITY];
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
 
-#[derive(Default)]
+pub(crate) const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const BUCKET_SECONDS: [f64; 6] = [0.005, 0.01, 0.025, 0.05, 0.1, 1.0];
+
 pub(crate) struct Metrics {
-    by_status: BTreeMap<u16, u64>,
-    buckets: [u64; BUCKET_SECONDS.len()],
-    seconds: f64,
+    registry: Registry,
+    requests: Family<[(&'static str, u16); 1], Counter>,
+    seconds: Histogram,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        let (mut registry, requests, seconds) =
+            (Registry::with_prefix("tapsight_hub"), Family::default(), Histogram::new(BUCKET_SECONDS));
+        registry.register("requests", "Requests by status", requests.clone());
+        registry.register("request_seconds", "Time to answer", seconds.clone());
+        Self { registry, requests, seconds }
+    }
 }
 
 impl Metrics {
-    pub(crate) fn count(&mut self, status: u16, took: Duration) {
-        *self.by_status.entry(status).or_default() += 1;
-        self.seconds += took.as_secs_f64();
-        self.buckets
-            .iter_mut()
-            .zip(BUCKET_SECONDS)
-            .for_each(|(count, most)| *count += u64::from(took.as_secs_f64() <= most));
+    pub(crate) fn count(&self, status: u16, took: Duration) {
+        self.requests.get_or_create(&[("status", status)]).inc();
+        self.seconds.observe(took.as_secs_f64());
     }
 }
 
 impl fmt::Display for Metrics {
     fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(to, "# TYPE tapsight_hub_requests_total counter")?;
-        self.by_status.iter().try_for_each(|(status, count)| {
-            writeln!(to, "tapsight_hub_requests_total{{status=\"{status}\"}} {count}")
-        })?;
-        writeln!(to, "# TYPE tapsight_hub_request_seconds histogram")?;
-        for (count, most) in self.buckets.iter().zip(BUCKET_SECONDS) {
-            writeln!(
-                to,
-                "tapsight_hub_request_seconds_bucket{{le=\"{}\"}} {count}",
-                most.to_string().replace("inf", "+Inf")
-            )?;
-        }
-        writeln!(to, "tapsight_hub_request_seconds_sum {}", self.seconds)?;
-        writeln!(to, "tapsight_hub_request_seconds_count {}", self.by_status.values().sum::<u64>())
+        prometheus_client::encoding::text::encode(to, &self.registry)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use axum::extract::{ConnectInfo, Request, State};
@@ -28,7 +28,7 @@ struct Hub {
     store: Store,
     accounts: DefaultKeyedRateLimiter<i64>,
     strangers: DefaultKeyedRateLimiter<IpAddr>,
-    metrics: Mutex<Metrics>,
+    metrics: Metrics,
 }
 
 struct Refusal(StatusCode, String);
@@ -113,7 +113,7 @@ async fn health(State(hub): State<Arc<Hub>>) -> Result<Json<serde_json::Value>, 
 async fn measure(State(hub): State<Arc<Hub>>, request: Request, next: Next) -> Response {
     let start = Instant::now();
     let response = next.run(request).await;
-    hub.metrics.lock().unwrap_or_else(PoisonError::into_inner).count(response.status().as_u16(), start.elapsed());
+    hub.metrics.count(response.status().as_u16(), start.elapsed());
     response
 }
 
@@ -123,10 +123,10 @@ pub(crate) fn router(store: Store, rate: NonZeroU32) -> Router {
         store,
         accounts: RateLimiter::keyed(quota),
         strangers: RateLimiter::keyed(quota),
-        metrics: Mutex::default(),
+        metrics: Metrics::default(),
     });
     let metrics = |State(hub): State<Arc<Hub>>| async move {
-        hub.metrics.lock().unwrap_or_else(PoisonError::into_inner).to_string()
+        ([(header::CONTENT_TYPE, crate::metrics::CONTENT_TYPE)], hub.metrics.to_string())
     };
     Router::new()
         .route("/v1/sync", post(sync))

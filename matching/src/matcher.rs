@@ -52,6 +52,11 @@ impl Matcher {
         Self { meaning: Meaning::Unavailable }
     }
 
+    /// A matcher for another thread, which goes by meaning only if this one does.
+    pub fn another(&self) -> Self {
+        if matches!(self.meaning, Meaning::Unavailable) { Self::without_meaning() } else { Self::default() }
+    }
+
     /// The element that the phrase means.
     pub fn find(&mut self, screen: &Screen, phrase: &str) -> Match {
         self.find_among(screen, phrase, &|_| true)

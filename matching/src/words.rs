@@ -1,5 +1,8 @@
 //! Text as a person compares it.
 
+use std::borrow::Cow;
+
+use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
 /// No letter case, one kind of quote and dash, single spaces.
@@ -38,14 +41,8 @@ pub fn words(text: &str) -> Vec<String> {
     kept.collect::<String>().split_whitespace().map(str::to_owned).collect()
 }
 
-fn stem(word: &str) -> &str {
-    const ENDINGS: [&str; 17] = [
-        "ations", "ation", "ings", "ions", "ies", "ers", "ors", "ing", "ion", "ed", "er", "or", "ly", "es", "s", "e",
-        "y",
-    ];
-    let stem =
-        ENDINGS.iter().find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2 + ending.len() / 3));
-    stem.unwrap_or(word)
+fn stem(word: &str) -> Cow<'_, str> {
+    Stemmer::create(Algorithm::English).stem(word)
 }
 
 /// Whether two of [`words`] are one but for an ending, or one is the usual start of the other, as "admin" is.
@@ -54,13 +51,10 @@ pub fn same_word(a: &str, b: &str) -> bool {
         return a == b;
     }
     // A shorter remainder may be a word of its own, as in "bookmark".
-    let shortens = |short: &str, long: &str| {
-        short.len() >= 3 && long.starts_with(short) && long.len() - short.len() >= 6 + usize::from(short.len() == 3)
-    };
+    let shortens =
+        |short: &str, long: &str| short.len() >= 5 && long.starts_with(short) && long.len() - short.len() >= 6;
     let (stem_a, stem_b) = (stem(a), stem(b));
-    // "News" is not "new".
-    let is_new = a == "new" || b == "new";
-    !is_new && (stem_a == stem_b || stem_a == b || a == stem_b || shortens(stem_a, b) || shortens(stem_b, a))
+    stem_a == stem_b || shortens(&stem_a, b) || shortens(&stem_b, a)
 }
 
 pub(crate) fn has_digit(word: &str) -> bool {
@@ -82,6 +76,20 @@ mod tests {
             words("Total: −$1,019.99 (Wi-Fi & C++), don’t…"),
             ["total", "-$1,019.99", "wi", "fi", "and", "c++", "dont"]
         );
+    }
+
+    #[test]
+    fn an_ending_makes_no_other_word_and_a_shared_start_does() {
+        for (a, b, is_same) in [
+            ("categories", "category", true),
+            ("stopped", "stop", true),
+            ("admin", "administrators", true),
+            ("notes", "notifications", false),
+            ("news", "new", false),
+            ("book", "bookmark", false),
+        ] {
+            assert_eq!(same_word(a, b), is_same, "{a} and {b}");
+        }
     }
 
     proptest! {

@@ -11,6 +11,7 @@
 
 mod download;
 mod embedder;
+mod http;
 mod icons;
 mod network;
 mod ollama;

@@ -4,14 +4,11 @@ use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use ollama_rs::generation::completion::request::GenerationRequest;
-use ollama_rs::generation::images::Image;
-use ollama_rs::generation::parameters::{FormatType, JsonStructure};
-use ollama_rs::models::ModelOptions;
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use crate::ModelError;
+use crate::http::{Failure, post_json};
 
 /// Enough for an answer about a full screen, and a stop for a model that never ends.
 const MOST_TOKENS: i32 = 2048;
@@ -37,25 +34,25 @@ impl Ollama {
     pub fn ask(&self, prompt: &str, png: Option<&[u8]>, schema: Value) -> Result<Value, ModelError> {
         let Self { url, model, patience } = self;
         let fault = |what: String| ModelError::Ollama(format!("Ollama at {url} {what}"));
-        let schema = schema.try_into().map_err(|error| fault(format!("cannot be given this schema: {error}")))?;
-        let request = GenerationRequest::new(model.clone(), prompt)
-            .images(png.map(|bytes| Image::from_base64(STANDARD.encode(bytes))).into_iter().collect())
-            .format(FormatType::StructuredJson(Box::new(JsonStructure::new_for_schema(schema))))
-            .options(ModelOptions::default().temperature(0.0).num_predict(MOST_TOKENS));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(|error| fault(format!("cannot be asked: {error}")))?;
-        let server = ollama_rs::Ollama::from_url(url.clone());
-        let reply = runtime.block_on(async { tokio::time::timeout(*patience, server.generate(request)).await });
-        runtime.shutdown_background();
-        let seconds = patience.as_secs_f32();
-        let reply = reply.map_err(|_| {
-            fault(format!("gave no answer in {seconds} s; raise --ollama-timeout or choose a smaller model"))
-        })?;
-        let reply = reply.map_err(|error| {
-            let cause: String = error.to_string().chars().filter(|c| !c.is_control()).take(200).collect();
-            fault(format!("failed ({cause}); check that `ollama serve` runs and that `ollama pull {model}` was done"))
-        })?;
-        serde_json::from_str(&reply.response)
+        let request = json!({
+            "model": model,
+            "prompt": prompt,
+            "images": Vec::from_iter(png.map(|bytes| STANDARD.encode(bytes))),
+            "format": schema,
+            "stream": false,
+            "options": {"temperature": 0.0, "num_predict": MOST_TOKENS},
+        });
+        let reply =
+            post_json(&format!("{url}api/generate"), None, &request, *patience).map_err(|failure| match failure {
+                Failure::TimedOut => fault(format!(
+                    "gave no answer in {} s; raise --ollama-timeout or choose a smaller model",
+                    patience.as_secs_f32()
+                )),
+                other => fault(format!(
+                    "failed ({other}); check that `ollama serve` runs and that `ollama pull {model}` was done"
+                )),
+            })?;
+        serde_json::from_str(reply["response"].as_str().unwrap_or_default())
             .map_err(|_| fault("answered with something other than JSON; choose another --ollama-model".into()))
     }
 }

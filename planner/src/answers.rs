@@ -1,13 +1,17 @@
 //! The English of dialogs: which labels say yes, and which say no.
 
 use tapsight_matching::words;
-use tapsight_screen::Role;
+use tapsight_screen::{Role, Screen};
 
 use crate::Control;
 
 const YES: &str = "ok,okay,yes,confirm,continue,proceed,accept,agree,i agree,sure,go ahead,done,apply,save,submit,set,check,finish,\
     i understand,do it";
 const NO: &str = "cancel,close,no,dismiss,not now,no thanks,later,maybe later,skip,got it,clear,never,keep";
+/// The answers on Android's permission prompts, the narrowest lasting grant first.
+const GRANT: &str = "while using the app,allow only while using the app,allow,only this time,allow all,allow all the time,\
+    allow limited access";
+const DENY: &str = "deny,dont allow,deny and dont ask again";
 const UP: &str = "back,chevron left";
 
 fn says(list: &str, control: &Control) -> bool {
@@ -31,11 +35,20 @@ impl Control {
     }
 }
 
+/// Whether Android itself asks for a permission, as in "Allow Notes to take pictures?".
+pub(crate) fn is_permission_prompt(screen: &Screen) -> bool {
+    let controls = Control::all_of(screen);
+    let asks = |control: &Control| matches!(&words(&control.label)[..], [first, _, _, ..] if first == "allow");
+    controls.iter().any(asks) && granting(&controls).is_some() && denying(&controls).is_some()
+}
+
 /// The button that grants the permission which Android asks about.
 pub(crate) fn granting(controls: &[Control]) -> Option<&Control> {
-    ["while using the app", "allow only while using the app", "allow", "only this time", "allow all", "ok", "continue"]
-        .iter()
-        .find_map(|label| controls.iter().rev().find(|control| says(label, control)))
+    GRANT.split(',').find_map(|label| controls.iter().rev().find(|control| says(label, control)))
+}
+
+pub(crate) fn denying(controls: &[Control]) -> Option<&Control> {
+    controls.iter().rev().find(|control| says(DENY, control))
 }
 
 /// The button that confirms an open dialog.

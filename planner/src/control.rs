@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use tapsight_matching::words;
 use tapsight_screen::{Affordance, Element, Point, Rect, Role, Screen, State};
 
+use crate::Secrets;
+
 /// Text that is longer than this is content, and its start is enough to know it by.
 const LONGEST_LABEL: usize = 80;
 
@@ -123,6 +125,24 @@ impl Control {
         let has_twins = alike.len() > 1 && self.role != Role::Field;
         alike.retain(|other| if has_twins { other.detail == self.detail } else { other.twin == self.twin });
         alike.into_iter().min_by_key(|other| other.twin.abs_diff(self.twin))
+    }
+
+    /// The control that an element of the screen is, aimed at that element's point. A field goes by its caption.
+    pub fn for_element(element: &Element, screen: &Screen) -> Self {
+        let is_it = |control: &Self| {
+            control.bounds == element.bounds && (control.role == element.role || control.label == element.label)
+        };
+        let aimed = Self::of(element, screen);
+        let twin = Self::all_of(screen).into_iter().find(is_it).map_or(0, |known| known.twin);
+        let caption = element.caption.clone().filter(|_| element.role == Role::Field);
+        Self { twin, label: caption.unwrap_or(aimed.label), ..aimed }
+    }
+
+    /// With dots for any secret in its texts.
+    pub fn masked(&self, secrets: &Secrets) -> Self {
+        let [label, detail, caption] =
+            [&self.label, &self.detail, &self.caption].map(|text| secrets.masked(text.clone()));
+        Self { label, detail, caption, ..self.clone() }
     }
 
     /// A bare element in its place.

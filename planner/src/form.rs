@@ -55,6 +55,15 @@ impl Field {
         boxes.iter().map(field).collect()
     }
 
+    /// Whether it is named, or stands beside an icon, for searching.
+    pub(crate) fn is_search_box(&self, controls: &[Control]) -> bool {
+        let says_so = |text: &str| tapsight_matching::words(text).iter().any(|word| word == "search");
+        says_so(&self.name)
+            || controls
+                .iter()
+                .any(|other| other.is_icon && says_so(&other.label) && other.bounds.is_level_with(self.control.bounds))
+    }
+
     /// The step that leaves this text in it, and no other.
     pub(crate) fn fill(&self, text: &str) -> Step {
         // It may hold more than it shows.

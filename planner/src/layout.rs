@@ -7,6 +7,9 @@ use tapsight_matching::words;
 use tapsight_screen::{Element, Role, Screen, State};
 use twox_hash::XxHash3_64;
 
+use crate::Secrets;
+use crate::map::Known;
+
 /// A feed never stops bringing new labels.
 const MOST_LABELS: usize = 300;
 
@@ -103,6 +106,19 @@ impl Layout {
         let bones = self.skeleton.intersection(&seen.skeleton).count() as f32;
         let alike = bones / self.skeleton.union(&seen.skeleton).count() as f32;
         (alike >= 0.75 || self.skeleton == seen.skeleton).then_some(Likeness::Structure(alike))
+    }
+
+    /// Without a secret in its title, or the hash of a label that shows one: a short hash can be searched for.
+    pub(crate) fn masked(&self, secrets: &Secrets, controls: &[Known]) -> Self {
+        let mut layout = self.clone();
+        if secrets.shows_in(&self.title) {
+            secrets.mask(&mut layout.title);
+            layout.title_pattern = hash(&pattern(&layout.title));
+        }
+        for known in controls.iter().filter(|known| secrets.shows_in(&known.control.label)) {
+            layout.labels.remove(&hash(&pattern(&known.control.label)));
+        }
+        layout
     }
 
     /// Takes in another view of itself, and says whether that had anything new.

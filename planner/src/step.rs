@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use tapsight_screen::{Direction, Screen};
 
-use crate::Control;
+use crate::{Control, Gate};
 
 /// One thing to do on the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl Step {
     }
 
     pub(crate) fn because(self, reason: impl Into<String>) -> Next {
-        Next::Take(Box::new(Decision { step: self, reason: reason.into() }))
+        Next::Take(Box::new(Decision { step: self, reason: reason.into(), gate: Gate::default() }))
     }
 }
 
@@ -92,6 +92,8 @@ pub struct Decision {
     pub step: Step,
     /// Why, in a few words.
     pub reason: String,
+    /// What the step must pass at the moment when it is taken, since the screen may change first.
+    pub gate: Gate,
 }
 
 /// The planner's answer to an [`Observation`].
@@ -137,7 +139,7 @@ impl<'a> Observation<'a> {
     }
 
     pub(crate) fn is_permission_prompt(&self) -> bool {
-        self.package.is_some_and(|name| name.ends_with(".permissioncontroller") || name.ends_with(".packageinstaller"))
+        crate::answers::is_permission_prompt(self.screen)
     }
 
     pub(crate) fn is_outside(&self, app: &str) -> bool {

@@ -50,6 +50,11 @@ impl FromIterator<(String, String)> for Values {
 }
 
 impl Values {
+    /// Adds a value for the field of that name.
+    pub fn insert(&mut self, name: &str, value: &str) {
+        self.0.push(Entry { name: name.to_owned(), value: value.to_owned() });
+    }
+
     /// Those whose names say that they are secret.
     pub fn secrets(&self) -> Secrets {
         let mut secrets = Secrets::default();

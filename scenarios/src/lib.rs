@@ -17,6 +17,7 @@
 //! # }
 //! ```
 
+mod compat;
 mod language;
 mod problem;
 mod report;
@@ -25,12 +26,13 @@ mod script;
 mod select;
 mod suite;
 mod workspace;
-mod writer;
+
 mod yaml;
 
+#[allow(deprecated)]
+pub use compat::FlowWriter;
 pub use language::{Flow, Loader, schema};
 pub use problem::{Place, Problem};
 pub use report::{FlowResult, Report, ReportError, Status, StepResult, Verdict};
 pub use suite::{Event, RunOptions, run};
 pub use workspace::{Plan, Selection};
-pub use writer::FlowWriter;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tapsight_agent::{Agent, Errand};
+use tapsight_agent::{Agent, GoalOptions};
 use tapsight_executor::DeviceError;
 
 use crate::report::{FlowResult, Report, ReportError, StepResult, Verdict};
@@ -39,7 +39,7 @@ pub struct RunOptions {
     /// How long that may take over one question.
     pub vision_timeout: Duration,
     /// How `goal` steps are pursued.
-    pub errand: Errand,
+    pub errand: GoalOptions,
 }
 
 impl Default for RunOptions {
@@ -55,7 +55,7 @@ impl Default for RunOptions {
             on_every_device: false,
             vision_model: seeing.ollama_model,
             vision_timeout: seeing.ollama_timeout,
-            errand: Errand::default(),
+            errand: GoalOptions::default(),
         }
     }
 }

@@ -85,7 +85,7 @@ fn import(dictionary: &mut Dictionary, file: &Path) -> Result<usize> {
     Ok(dictionary.import(&encoding_rs::UTF_8.decode(&bytes).0)?)
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args, _: &crate::settings::Settings) -> Result<Outcome> {
     let mut dictionary = speech::dictionary()?;
     match args.command.as_ref().unwrap_or(&Command::List) {
         Command::List if args.json => dictionary.entries()?.iter().try_for_each(output::print_json)?,

@@ -71,6 +71,7 @@ fn device(settings: &Settings) -> Result<String> {
     device.wake()?;
     device.pass_lock_screen()?;
     let start = std::time::Instant::now();
+    #[allow(clippy::disallowed_methods, reason = "this times the device itself, which must work without the networks")]
     let frame = device.capture()?;
     let millis = start.elapsed().as_millis();
     ensure!(!frame.is_black(), DeviceError::SecureScreen);

@@ -5,7 +5,7 @@ use anyhow::Result;
 use tapsight_survey::{Options, SurveyError};
 
 use super::Outcome;
-use super::pursue::Leeway;
+use super::pursue::GoalFlags;
 use crate::output;
 use crate::settings::Settings;
 
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     #[command(flatten)]
-    leeway: Leeway,
+    goal_flags: GoalFlags,
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
@@ -42,7 +42,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     let package = apks.first().map_or(Ok(args.app.clone()), |apk| tapsight_executor::package_of(apk))?;
     let mut options = Options::default();
     let most_steps = args.max_steps.or(args.max_minutes.map(|_| usize::MAX)).unwrap_or(options.errand.most_steps);
-    options.errand = args.leeway.errand(settings, most_steps)?;
+    options.errand = args.goal_flags.goal_options(settings, most_steps)?;
     options.most_time = args.max_minutes.map(|minutes| Duration::from_secs(u64::from(minutes) * 60));
     (options.folder, options.resumes) = (args.output.clone(), args.resume);
     (options.most_bytes, options.seed) = (u64::from(args.max_disk) << 20, args.seed);

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tapsight_agent::Target;
+use tapsight_agent::Locator;
 use tapsight_matching::Matcher;
 
 use super::{Outcome, open_screenshot, open_template, phrase};
@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
-    let phrases = args.phrases.into_iter().map(|phrase| Ok(Target::Phrase(phrase)));
+    let phrases = args.phrases.into_iter().map(|phrase| Ok(Locator::Phrase(phrase)));
     let targets = phrases.chain(args.template.iter().map(|path| open_template(path))).collect::<Result<Vec<_>>>()?;
     let (screen, frame) = match &args.image {
         Some(path) => {

@@ -98,7 +98,7 @@ async fn obey(args: &Args, store: Store) -> Result<()> {
     Ok(())
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args, _: &crate::settings::Settings) -> Result<Outcome> {
     let usual = || {
         std::fs::create_dir_all(data_folder()?)?;
         anyhow::Ok(data_folder()?.join("hub.sqlite").to_string_lossy().into_owned())

@@ -21,7 +21,7 @@ pub struct Args {
 pub fn registry(image: Option<&PathBuf>, settings: &Settings) -> Result<Registry> {
     let (frame, screen) = match image.map(|path| open_image(path)).transpose()? {
         Some(frame) => settings.perceiver()?.see(&frame).map(|screen| (frame, screen))?,
-        None => settings.agent()?.glimpse().map(|seen| (seen.sight.frame, seen.sight.screen))?,
+        None => settings.agent()?.snapshot().map(|seen| (seen.sight.frame, seen.sight.screen))?,
     };
     if frame.is_black() {
         output::note(tapsight_voice::BLACK_SCREEN);

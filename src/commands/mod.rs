@@ -1,20 +1,28 @@
 //! One file a subcommand, and the arguments that several share.
 
 pub mod check;
+#[cfg(feature = "voice")]
 pub mod console;
 pub mod devices;
+#[cfg(feature = "voice")]
 pub mod dictionary;
 pub mod doctor;
 pub mod explore;
 pub mod find;
+#[cfg(feature = "hub")]
 pub mod hub;
+#[cfg(not(all(feature = "hub", feature = "mcp", feature = "voice")))]
+pub mod left_out;
+#[cfg(feature = "voice")]
 pub mod list_commands;
+#[cfg(feature = "voice")]
 pub mod listen;
 pub mod manual;
 pub mod merge;
 pub mod open;
 pub mod press;
 pub mod pursue;
+#[cfg(feature = "voice")]
 pub mod say;
 pub mod scroll;
 pub mod see;
@@ -25,8 +33,15 @@ pub mod type_text;
 
 use std::path::Path;
 
+#[cfg(not(feature = "hub"))]
+pub use left_out as hub;
+#[cfg(not(feature = "mcp"))]
+pub use left_out as mcp;
+#[cfg(not(feature = "voice"))]
+pub use {left_out as console, left_out as dictionary, left_out as list_commands, left_out as listen, left_out as say};
+
 use anyhow::{Context, Result, ensure};
-use tapsight_agent::Target;
+use tapsight_agent::Locator;
 use tapsight_matching::MOST_PHRASE_CHARACTERS;
 use tapsight_perception::Template;
 use tapsight_screen::Frame;
@@ -54,8 +69,8 @@ fn open_screenshot(path: &Path) -> Result<Frame> {
     Ok(frame)
 }
 
-fn open_template(path: &Path) -> Result<Target> {
-    Ok(Target::Picture(Template::new(&open_image(path)?).with_context(|| path.display().to_string())?))
+fn open_template(path: &Path) -> Result<Locator> {
+    Ok(Locator::Picture(Template::new(&open_image(path)?).with_context(|| path.display().to_string())?))
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use tapsight_screen::{Action, Key};
+use tapsight_agent::Action;
 
 use super::Outcome;
 use crate::settings::Settings;
@@ -8,30 +8,18 @@ use crate::settings::Settings;
 pub struct Args {
     /// back, home, recents, enter, tab, backspace, volume-up and so on; a KeyEvent code; or hide-keyboard
     #[arg(required = true, value_parser = press)]
-    keys: Vec<Press>,
+    keys: Vec<Action>,
 }
 
-#[derive(Clone)]
-enum Press {
-    Key(Key),
-    /// Back, but only if the keyboard is up.
-    HideKeyboard,
-}
-
-fn press(name: &str) -> Result<Press, String> {
+fn press(name: &str) -> Result<Action, String> {
     match name.to_lowercase().replace([' ', '_'], "-").as_str() {
-        "hide-keyboard" => Ok(Press::HideKeyboard),
-        _ => name.parse().map(Press::Key).map_err(|choices| format!("{choices}, hide-keyboard")),
+        "hide-keyboard" => Ok(Action::HideKeyboard),
+        _ => name.parse().map(Action::press).map_err(|choices| format!("{choices}, hide-keyboard")),
     }
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     let mut agent = settings.agent()?;
-    for press in args.keys {
-        match press {
-            Press::Key(key) => agent.act(&Action::Press(vec![key]))?,
-            Press::HideKeyboard => _ = agent.hide_keyboard()?,
-        }
-    }
+    args.keys.iter().try_for_each(|key| agent.perform(key).map(drop))?;
     Ok(Outcome::Done)
 }

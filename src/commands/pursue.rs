@@ -2,9 +2,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tapsight_agent::Errand;
-use tapsight_planner::{Goal, Step};
-use tapsight_scenarios::FlowWriter;
+use tapsight_agent::{Action, FlowWriter, GoalOptions};
+use tapsight_planner::Goal;
 
 use super::{Outcome, variable};
 use crate::output;
@@ -12,7 +11,7 @@ use crate::settings::Settings;
 
 /// What `do` and `explore` are both told.
 #[derive(clap::Args)]
-pub struct Leeway {
+pub struct GoalFlags {
     /// A value for the field of that name, as in --with email=ada@example.com
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     with: Vec<(String, String)>,
@@ -21,12 +20,12 @@ pub struct Leeway {
     allow: Vec<String>,
 }
 
-impl Leeway {
-    pub fn errand(&self, settings: &Settings, most_steps: usize) -> Result<Errand> {
-        let mut errand = settings.errand()?;
-        errand.policy = errand.policy.allowing(self.allow.clone());
-        (errand.values, errand.most_steps) = (self.with.iter().cloned().collect(), most_steps);
-        Ok(errand)
+impl GoalFlags {
+    pub fn goal_options(&self, settings: &Settings, most_steps: usize) -> Result<GoalOptions> {
+        let mut options = settings.goal_options()?;
+        options.policy = options.policy.allowing(self.allow.clone());
+        (options.values, options.most_steps) = (self.with.iter().cloned().collect(), most_steps);
+        Ok(options)
     }
 }
 
@@ -39,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 40)]
     max_steps: usize,
     #[command(flatten)]
-    leeway: Leeway,
+    goal_flags: GoalFlags,
     /// Write the route as a scenario, if the goal is reached
     #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
     save: Option<PathBuf>,
@@ -50,9 +49,9 @@ pub struct Args {
 
 pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     let sentence = args.goal.join(" ");
-    let (goal, errand): (Goal, _) = (sentence.parse()?, args.leeway.errand(settings, args.max_steps)?);
+    let (goal, options): (Goal, _) = (sentence.parse()?, args.goal_flags.goal_options(settings, args.max_steps)?);
     let mut count = 0;
-    let attempt = settings.agent()?.pursue(&goal, &errand, &mut |step, reason| {
+    let attempt = settings.agent()?.pursue(&goal, &options, &mut |step, reason| {
         count += 1;
         let printed = output::print(format_args!("{count}. {step}: {reason}"));
         if args.dry_run || printed.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -66,7 +65,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     output::print(format_args!("reached{}{}", if attempt.account.is_empty() { "" } else { ": " }, attempt.account))?;
     if let Some(path) = &args.save {
         let mut flow = FlowWriter::new(&attempt.app, &sentence, &attempt.secrets);
-        flow.add(&[&[Step::Resume], &attempt.route[..]].concat());
+        flow.add(&[vec![Action::launch(&attempt.app)], attempt.actions()].concat());
         output::save(path, flow.to_string()).context("the route was not saved")?;
         output::print(format_args!("The route is {}", path.display()))?;
     }

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use tapsight_agent::Target;
+use tapsight_agent::Locator;
 use tapsight_screen::Direction;
 
 use super::{Outcome, phrase};
@@ -19,7 +19,7 @@ pub struct Args {
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     let mut agent = settings.agent()?;
     if let Some(phrase) = args.to {
-        output::print(format_args!("reached {}", agent.scroll_to(&Target::Phrase(phrase), args.direction)?))?;
+        output::print(format_args!("reached {}", agent.scroll_to(&Locator::Phrase(phrase), args.direction)?))?;
     } else if !agent.scroll(args.direction)? {
         output::note(format_args!("nothing moved: the screen scrolls no further {}", args.direction));
         return Ok(Outcome::NotFound);

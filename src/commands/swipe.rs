@@ -1,7 +1,8 @@
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use tapsight_screen::{Action, Direction, Point};
+use anyhow::Result;
+use tapsight_agent::Action;
+use tapsight_screen::{Direction, Point};
 
 use super::Outcome;
 use crate::settings::Settings;
@@ -33,14 +34,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     if let Some(direction) = args.direction {
         agent.swipe(direction)?;
     } else if let Some((from, to)) = args.from.zip(args.to) {
-        let screen = agent.device().capture()?.bounds();
-        ensure!(
-            screen.contains(from) && screen.contains(to),
-            "the stroke leaves the screen; keep it within {}x{}",
-            screen.width(),
-            screen.height()
-        );
-        agent.act(&Action::Swipe { from, to, duration: Duration::from_millis(args.duration) })?;
+        agent.perform(&Action::Stroke { from, to, duration: Duration::from_millis(args.duration) })?;
     }
     Ok(Outcome::Done)
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use tapsight_agent::{Target, Touch};
+use anyhow::{Context, Result};
+use tapsight_agent::{Action, Locator};
 use tapsight_screen::{Direction, State};
 
 use super::{Outcome, open_template, phrase};
@@ -32,17 +32,17 @@ pub struct Args {
 
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     let target =
-        args.template.map_or_else(|| Ok(Target::Phrase(args.phrase.join(" "))), |path| open_template(&path))?;
-    let (touch, done) = match (args.double, args.long) {
-        (true, _) => (Touch::DoubleTap, "double-tapped"),
-        (_, true) => (Touch::LongPress, "long-pressed"),
-        _ => (Touch::Tap, "tapped"),
+        args.template.map_or_else(|| Ok(Locator::Phrase(args.phrase.join(" "))), |path| open_template(&path))?;
+    let (action, done) = match (args.double, args.long) {
+        (true, _) => (Action::DoubleTap(target.clone()), "double-tapped"),
+        (_, true) => (Action::LongPress(target.clone()), "long-pressed"),
+        _ => (Action::Tap(target.clone()), "tapped"),
     };
     let mut agent = settings.agent()?;
     if args.scroll {
         agent.scroll_to(&target, Direction::Down)?;
     }
-    let element = agent.touch(&target, touch)?;
+    let element = agent.perform(&action)?.element.context("nothing was touched")?;
     if element.is(State::Disabled) {
         log::warn!("it looks disabled, so the touch may have done nothing");
     }

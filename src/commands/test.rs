@@ -185,7 +185,7 @@ fn run_once(args: &Args, settings: &Settings, plan: &Plan, agents: &mut [Agent])
     options.flow_timeout = args.flow_timeout.map_or(options.flow_timeout, seconds);
     options.vision_model = settings.ollama_model.clone().unwrap_or(options.vision_model);
     options.vision_timeout = settings.ollama_timeout.map_or(options.vision_timeout, seconds);
-    options.errand = settings.errand()?;
+    options.errand = settings.goal_options()?;
     (options.retries, options.pixels_only, options.on_every_device) =
         (args.retries, args.pixels_only, args.shard_all.is_some());
 

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use tapsight_agent::{Target, Typed};
+use tapsight_agent::{Action, Locator, Typed};
 
 use super::{Outcome, phrase};
 use crate::output;
@@ -16,10 +16,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
-    let check = match settings.agent()?.type_text(&args.text, args.into.map(Target::Phrase).as_ref())? {
-        Typed::ReadBack => "read them back",
-        Typed::Mended => "read them back, after typing lost keys again",
-        Typed::Masked => "the field masks them",
+    let action = Action::Type { text: args.text.clone(), into: args.into.map(Locator::Phrase), erase: 0 };
+    let check = match settings.agent()?.perform(&action)?.typed {
+        Some(Typed::ReadBack) => "read them back",
+        Some(Typed::Mended) => "read them back, after typing lost keys again",
+        Some(Typed::Masked) => "the field masks them",
         _ => "could not read them back",
     };
     // The text itself is left out, since it may be a password.

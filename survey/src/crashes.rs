@@ -1,8 +1,8 @@
 //! Grouping crashes, and finding a scenario that brings each on again.
 
-use tapsight_agent::Agent;
+use tapsight_agent::{Action, Agent, FlowWriter};
 use tapsight_planner::{Explorer, Step};
-use tapsight_scenarios::{FlowWriter, Loader, RunOptions, Selection};
+use tapsight_scenarios::{Loader, RunOptions, Selection};
 
 use crate::{FoundCrash, Options, SurveyError, write};
 
@@ -32,16 +32,17 @@ pub(crate) fn flow(
     steps: &[Step],
 ) -> FlowWriter {
     let mut flow = FlowWriter::new(app, &format!("Brings on {}", crash.cause), explorer.secrets());
-    flow.add(&[Step::Restart]);
+    let actions = |steps: &[Step]| steps.iter().map(|step| Action::for_step(step, app)).collect::<Vec<_>>();
+    flow.add(&[Action::restart(app)]);
     if let [first, now] = explorer.record().starts()[..]
         && let Some(entry) = explorer.route(first, now, None, agent.matcher()).filter(|entry| !entry.is_empty())
         && let Some(title) =
             explorer.map().pages().get(&first).map(|page| page.title()).filter(|title| !title.is_empty())
     {
-        flow.add_if_shown(title, &entry);
+        flow.add_if_shown(title, &actions(&entry));
     }
-    flow.add(steps);
-    flow.add(&[Step::Wait]);
+    flow.add(&actions(steps));
+    flow.add(&[Action::Wait]);
     flow
 }
 

@@ -132,12 +132,14 @@ impl Findings {
 
     /// Brings the edges, and the flaws that moves have shown, up to date.
     pub(crate) fn catch_up(&mut self, explorer: &Explorer) {
-        self.record = explorer.record().clone();
+        let secrets = explorer.secrets();
+        self.record = explorer.record().masked(secrets);
         self.flaws.retain(|flaw| matches!(flaw.kind, FlawKind::Small | FlawKind::Faint));
         self.edges.clear();
         for (&id, page) in explorer.map().pages().iter().filter(|(id, _)| self.screens.contains_key(id)) {
-            for trial in self.record.trials(id) {
-                let (made, control) = (&trial.made, page.control(&trial.made));
+            for trial in explorer.record().trials(id) {
+                let (made, control) = (&trial.made, page.control(&trial.made).map(|control| control.masked(secrets)));
+                let control = control.as_ref();
                 let (kind, detail) = match (&trial.outcome, made, control) {
                     (Outcome::Led(to), Move::Tap(_) | Move::Hold(_) | Move::Swipe(_), _) => {
                         let action = match (made, control) {

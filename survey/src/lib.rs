@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub use findings::{Edge, Findings, Flaw, FlawKind, FoundCrash, FoundScreen};
-use tapsight_agent::{AgentError, Errand};
+use tapsight_agent::{AgentError, GoalOptions};
 pub use walk::explore;
 
 /// How an app is explored. Start from the default and change what you need.
@@ -26,7 +26,7 @@ pub use walk::explore;
 #[non_exhaustive]
 pub struct Options {
     /// The budget of steps, the values for fields, the policy, and where the map is kept.
-    pub errand: Errand,
+    pub errand: GoalOptions,
     /// The budget of time.
     pub most_time: Option<Duration>,
     /// No more pictures are saved once they take this many bytes.
@@ -41,7 +41,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        let mut errand = Errand::default();
+        let mut errand = GoalOptions::default();
         errand.most_steps = 500;
         Self {
             errand,

@@ -1,10 +1,10 @@
 //! The loop that explores, and keeps the report up to date.
 
-use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::time::Duration;
 
-use tapsight_agent::{Agent, AgentError, Sight};
-use tapsight_executor::{Crash, DeviceError};
+use tapsight_agent::{Action, Agent, AgentError, CrashWatch, Sight, StepOptions};
+use tapsight_executor::DeviceError;
 use tapsight_planner::{Effect, Explorer, Next, PageId, Step};
 
 use crate::{Findings, FoundCrash, FoundScreen, Options, SurveyError, audit, crashes, report, write};
@@ -24,7 +24,7 @@ struct Walk<'a> {
     findings: Findings,
     density: Option<f32>,
     picture_bytes: u64,
-    known_crashes: HashSet<Crash>,
+    crash_watch: CrashWatch,
     /// For each of this run's crashes, all the steps from the launch before it.
     histories: HashMap<String, Vec<Step>>,
 }
@@ -55,13 +55,14 @@ pub fn explore(
     let mut walk = Walk {
         explorer: Explorer::new(options.errand.brief(app), map, findings.record.clone(), options.seed),
         density: agent.device().density().map_err(AgentError::from)?,
-        known_crashes: agent.device().crashes().map_err(AgentError::from)?.into_iter().collect(),
+        crash_watch: CrashWatch::new(agent.device()).map_err(AgentError::from)?,
         picture_bytes: pictures.map(|file| file.len()).sum(),
         histories: HashMap::new(),
         findings: Findings { stopped: String::new(), ..findings },
         agent,
         options,
     };
+    walk.crash_watch.watch(app);
     walk.save()?;
     let outcome = walk.roam(tell).and_then(|reason| walk.reproduce(tell).map(|()| reason));
     walk.findings.stopped = outcome.as_ref().map_or_else(ToString::to_string, Clone::clone);
@@ -77,10 +78,10 @@ impl Walk<'_> {
 
     /// Gives the reason for stopping.
     fn roam(&mut self, tell: &mut dyn FnMut(&str)) -> Result<String, SurveyError> {
-        let (start, app, earlier_steps) = (Instant::now(), self.findings.app.clone(), self.findings.steps);
+        let (start, app, earlier_steps) = (self.agent.now(), self.findings.app.clone(), self.findings.steps);
         let (mut saved, mut effect, mut false_starts) = (start, Effect::NotTaken, 0);
         loop {
-            let seen = self.agent.glimpse()?;
+            let seen = self.agent.snapshot()?;
             if let Some(is_at_launch) = self.note_crash(tell)? {
                 false_starts = if is_at_launch { false_starts + 1 } else { 0 };
             }
@@ -94,7 +95,7 @@ impl Walk<'_> {
                 _ if self.findings.steps - earlier_steps >= self.options.errand.most_steps => {
                     return Ok("the budget of steps is spent".into());
                 }
-                _ if self.options.most_time.is_some_and(|most| start.elapsed() >= most) => {
+                _ if self.options.most_time.is_some_and(|most| self.agent.since(start) >= most) => {
                     return Ok("the budget of time is spent".into());
                 }
                 _ if self.findings.screens.len() >= MOST_SCREENS => {
@@ -111,22 +112,27 @@ impl Walk<'_> {
                         .masked(format!("{}. {}: {}", self.findings.steps, decision.step, decision.reason)),
                 );
             }
-            effect = self.agent.take_unread(&decision.step, &seen.sight, &app).or_else(|error| self.recover(error))?;
-            if saved.elapsed() >= BETWEEN_CHECKPOINTS {
+            let mut how = StepOptions::decided(&decision, &seen.sight);
+            how.skips_read_back = true;
+            let event = self.agent.perform_with(&Action::for_step(&decision.step, &app), &how);
+            effect = event.map_or_else(|error| self.recover(error), |event| Ok(event.effect()))?;
+            if self.agent.since(saved) >= BETWEEN_CHECKPOINTS {
                 self.save()?;
-                saved = Instant::now();
+                saved = self.agent.now();
             }
         }
     }
 
     /// A device that drops or stalls and then answers again costs a restart of the app, not the night.
     fn recover(&mut self, error: AgentError) -> Result<Effect, AgentError> {
-        let AgentError::Device(DeviceError::Dropped(_) | DeviceError::TimedOut(..) | DeviceError::Failed(..)) = error
-        else {
-            return Err(error);
-        };
-        self.agent.device().wake()?;
-        self.explorer.interrupt();
+        match error {
+            AgentError::Device(DeviceError::Dropped(_) | DeviceError::TimedOut(..) | DeviceError::Failed(..)) => {
+                self.agent.device().wake()?;
+                self.explorer.interrupt();
+            }
+            AgentError::Gone(_) | AgentError::Moving(_) | AgentError::Refused { .. } => {}
+            _ => return Err(error),
+        }
         Ok(Effect::NotTaken)
     }
 
@@ -138,7 +144,7 @@ impl Walk<'_> {
             write(&self.options.folder.join(&name), jpeg)?;
             self.picture_bytes += jpeg.len() as u64;
         }
-        let title = self.explorer.map().pages()[&page].title().to_owned();
+        let title = secrets.masked(self.explorer.map().pages()[&page].title().to_owned());
         self.findings
             .screens
             .insert(page, FoundScreen { title, picture: jpeg.map(|_| name), size: [screen.width, screen.height] });
@@ -153,11 +159,9 @@ impl Walk<'_> {
 
     /// If the app has crashed, records that and says whether it was at its launch.
     fn note_crash(&mut self, tell: &mut dyn FnMut(&str)) -> Result<Option<bool>, SurveyError> {
-        let logged = self.agent.device().crashes().map_err(AgentError::from)?.into_iter();
-        let new: Vec<_> = logged
-            .filter(|crash| crash.package == self.findings.app && self.known_crashes.insert(crash.clone()))
-            .collect();
-        let Some(crash) = new.first() else { return Ok(None) };
+        let Some(crash) = self.crash_watch.check(self.agent.device()).map_err(AgentError::from)? else {
+            return Ok(None);
+        };
         let (trigger, history) = self.explorer.crashed().map(|(page, made, history)| ((page, made), history)).unzip();
         self.explorer.interrupt();
         let (secrets, signature, is_at_launch) =
@@ -177,7 +181,7 @@ impl Walk<'_> {
                 scenario,
                 is_reproduced: None,
                 signature,
-                trigger,
+                trigger: trigger.map(|(page, made)| (page, made.masked(secrets))),
             };
             let history = history.unwrap_or_default();
             let flow = crashes::flow(self.agent, &self.explorer, &self.findings.app, &found, &history);

@@ -16,6 +16,7 @@ mod postgres;
 mod real_app;
 mod reuse;
 mod seeing;
+mod stored;
 mod suites;
 mod support;
 mod templates;

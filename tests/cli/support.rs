@@ -211,7 +211,8 @@ pub fn screenshot(name: &str) -> String {
     static TAKEN: OnceLock<()> = OnceLock::new();
     TAKEN.get_or_init(|| {
         let phone = Phone::at("signin");
-        let take =
+        #[allow(clippy::disallowed_methods, reason = "the pictures must not depend on the agent that is tested on them")]
+let take =
             |name: &str| phone.device().settle(None).unwrap().frame.save(scratch(&format!("{name}.png"))).unwrap();
         take("signin");
         phone.js("document.getElementById('email').focus()");

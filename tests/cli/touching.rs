@@ -1,6 +1,6 @@
 //! Touches, judged by the app's own state.
 
-use tapsight_agent::{Agent, Target, Touch};
+use tapsight_agent::{Agent, Locator};
 use tapsight_perception::{Options, Perceiver};
 use tapsight_simulator::{DEMO_APP, Faults};
 
@@ -76,7 +76,7 @@ fn touches_follow_a_rotation_and_back_under_an_override_size() {
         phone.shell(&format!(
             "settings put system accelerometer_rotation 0; settings put system user_rotation {rotation}"
         ));
-        agent.touch(&Target::Phrase(format!("Edit next to {list}")), Touch::Tap).unwrap();
+        agent.tap(Locator::Phrase(format!("Edit next to {list}"))).unwrap();
         assert_eq!(agent.look().unwrap().screen.width, [1080, 2400][rotation]);
     }
     assert_eq!(phone.js("state.events.join()"), "Editing Travel,Editing Rent,Editing Groceries");

@@ -12,7 +12,7 @@ use crate::answers::granting;
 use crate::form::{Field, sender};
 use crate::navigator::{Navigator, move_of};
 use crate::values::plausible;
-use crate::{AppMap, Brief, Control, Effect, MapError, Move, Next, Observation, PageId, Secrets, Step};
+use crate::{AppMap, Brief, Control, Effect, Gate, MapError, Move, Next, Observation, PageId, Secrets, Step};
 pub use record::{Outcome, Record, Trial};
 
 /// A splash screen is looked at this often before it is taken for the app itself.
@@ -42,8 +42,10 @@ pub struct Explorer {
 
 impl Explorer {
     /// Goes on from `record`, which must have been made with the same map. The first step restarts the app.
-    pub fn new(brief: Brief, map: AppMap, record: Record, seed: u64) -> Self {
-        let (secrets, navigator) = (brief.values.secrets(), Navigator::new(map));
+    pub fn new(brief: Brief, mut map: AppMap, record: Record, seed: u64) -> Self {
+        let secrets = brief.values.secrets();
+        map.keep_out(&secrets);
+        let navigator = Navigator::new(map);
         let (history, here, spent) = Default::default();
         Self {
             brief,
@@ -129,12 +131,17 @@ impl Explorer {
         };
         if let Next::Take(decision) = &mut next {
             self.secrets.mask(&mut decision.reason);
+            decision.gate = self.gate();
             // A prompt's answer and a wait belong to the step that brought them on.
             if decision.step != Step::Wait && !seen.is_permission_prompt() {
                 self.last = Some(decision.step.clone());
             }
         }
         Ok(next)
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::new(self.brief.policy.clone())
     }
 
     /// The way back from anywhere that is not to be explored.
@@ -185,7 +192,7 @@ impl Explorer {
         let (has_waited, was_away) = (std::mem::take(&mut self.waits) > 0, std::mem::take(&mut self.away) > 0);
         let effect = if has_waited || was_away { Effect::Changed } else { seen.effect };
         let step = self.last.take().filter(|step| !was_away || *step == Step::Restart);
-        let before = self.navigator.observe(self.secrets.hidden_on(seen.screen), step.as_ref(), effect)?;
+        let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         let view = &self.navigator.view;
         self.record.visit(view.page);
         if view.page != before.page {
@@ -260,11 +267,8 @@ impl Explorer {
                     return Ok(filling);
                 }
                 let step = self.navigator.step_for(now)?.filter(|step| !matches!(now, Move::Fill(key) if step.control().is_some_and(|control| control.key() == *key)));
-                let harm = step
-                    .as_ref()
-                    .and_then(Step::control)
-                    .and_then(|control| self.brief.policy.harm(control, &self.navigator.view.screen, matcher));
-                if let (Some(step), None) = (step, harm) {
+                let harm = step.as_ref().and_then(|step| self.gate().check(step, &self.navigator.view.screen, matcher));
+                if let (Some(step), None) = (step, &harm) {
                     let is_there = way.first.is_none() && move_of(&step).as_ref() == Some(made);
                     self.heading_for = Some((*target, made.clone())).filter(|_| !is_there);
                     let place = self.navigator.map.page(*target).title();
@@ -277,7 +281,7 @@ impl Explorer {
                 self.record.note(
                     page,
                     now,
-                    harm.map_or(Outcome::Skipped, |harm| Outcome::Refused(harm.to_owned())),
+                    harm.map_or(Outcome::Skipped, Outcome::Refused),
                     self.navigator.view.fingerprint,
                 );
                 self.navigator.barred.insert((page, now.clone()));

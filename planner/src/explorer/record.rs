@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Control, Move, PageId};
+use crate::{Control, Move, PageId, Secrets};
 
 /// What a move did.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +72,16 @@ impl Record {
     /// The screen that the app first opened on, and then the one that it opens on now, if that is another.
     pub fn starts(&self) -> &[PageId] {
         &self.starts
+    }
+
+    /// With dots for any secret in its controls' names.
+    pub fn masked(&self, secrets: &Secrets) -> Self {
+        let mut record = self.clone();
+        for visited in record.screens.values_mut() {
+            visited.trials.iter_mut().for_each(|trial| trial.made = trial.made.masked(secrets));
+            visited.fields.iter_mut().for_each(|field| *field = field.masked(secrets));
+        }
+        record
     }
 
     /// The moves made on a screen.

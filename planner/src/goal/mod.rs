@@ -108,6 +108,13 @@ impl Goal {
         })
     }
 
+    pub(crate) fn denies_permissions(&self) -> bool {
+        let said = tapsight_matching::words(&self.sentence).join(" ");
+        ["deny", "refuse", "decline", "dont allow", "not allow", "without allowing"]
+            .iter()
+            .any(|refusal| said.contains(refusal))
+    }
+
     /// Adds the values that it gives for a password or the like.
     pub fn add_secrets_to(&self, secrets: &mut Secrets) {
         self.entries().for_each(|entry| secrets.consider(&entry.name, &entry.value));

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use tapsight_matching::same_word;
 use tapsight_screen::{Direction, Screen};
 
-use crate::Control;
 use crate::layout::{Layout, Likeness};
 use crate::terms::units;
+use crate::{Control, Secrets};
 pub use store::MapError;
 use store::Store;
 
@@ -48,6 +48,15 @@ impl Move {
             Self::Tap(key) | Self::Hold(key) | Self::Fill(key) => Some(key),
             _ => None,
         }
+    }
+
+    /// With dots for any secret in its control's name.
+    pub fn masked(&self, secrets: &Secrets) -> Self {
+        let mut made = self.clone();
+        if let Self::Tap(key) | Self::Hold(key) | Self::Fill(key) = &mut made {
+            secrets.mask(key);
+        }
+        made
     }
 }
 
@@ -127,6 +136,11 @@ impl AppMap {
         Ok(map)
     }
 
+    /// From now on, what shows one of these is known for this run only and is kept out of the file.
+    pub fn keep_out(&mut self, secrets: &Secrets) {
+        self.store.secrets.add_all(secrets);
+    }
+
     /// Differs between any two maps, even of one app.
     pub fn identity(&self) -> Result<String, MapError> {
         self.store.identity()
@@ -175,10 +189,11 @@ impl AppMap {
         };
         let id = match from.filter(stays).map(|(id, _)| id).or_else(|| recognised().map(|(id, _)| id)) {
             Some(id) => id,
-            None => self.store.add_page(&seen)?,
+            None => self.store.add_page()?,
         };
+        let is_new = !self.pages.contains_key(&id);
         let page = self.pages.entry(id).or_insert_with(|| Page { layout: seen.clone(), ..Page::default() });
-        let mut has_news = page.layout.absorb(&seen);
+        let mut has_news = page.layout.absorb(&seen) || is_new;
         let revealed_by = from.filter(|(from, _)| *from == id).map(|(_, made)| made.clone());
         for control in controls {
             let key = control.key();

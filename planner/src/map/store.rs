@@ -8,7 +8,8 @@ use rusqlite::{Connection, OptionalExtension, TransactionBehavior, params};
 use serde_json::{from_str, to_string};
 use twox_hash::XxHash3_64;
 
-use super::{Move, Page, PageId};
+use super::{Known, Move, Page, PageId};
+use crate::Secrets;
 use crate::layout::Layout;
 
 const VERSION: i64 = 1;
@@ -32,6 +33,8 @@ type Fault = Box<dyn std::error::Error>;
 pub(super) struct Store {
     connection: Connection,
     path: PathBuf,
+    /// Masked in all that is written.
+    pub secrets: Secrets,
 }
 
 fn prepare(mut connection: Connection) -> Result<Connection, Fault> {
@@ -67,7 +70,7 @@ impl Store {
 
     fn at(path: &Path, connect: impl FnOnce() -> Result<Connection, Fault>) -> Result<Self, MapError> {
         let connection = connect().map_err(|cause| MapError { path: path.into(), cause: cause.to_string() })?;
-        Ok(Self { connection, path: path.into() })
+        Ok(Self { connection, path: path.into(), secrets: Secrets::default() })
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> Result<T, Fault>) -> Result<T, MapError> {
@@ -98,22 +101,30 @@ impl Store {
         })
     }
 
-    pub(super) fn add_page(&self, layout: &Layout) -> Result<PageId, MapError> {
+    pub(super) fn add_page(&self) -> Result<PageId, MapError> {
         self.with(|db| {
             Ok(db
                 .prepare_cached("INSERT INTO screens (layout, controls) VALUES (?, '[]')")?
-                .insert([to_string(layout)?])?)
+                .insert([to_string(&Layout::default())?])?)
         })
     }
 
     pub(super) fn update_page(&self, id: PageId, page: &Page) -> Result<(), MapError> {
         self.with(|db| {
-            let values = params![to_string(&page.layout)?, to_string(&page.controls)?, id];
+            let masked = |known: &Known| Known {
+                key: self.secrets.masked(known.key.clone()),
+                control: known.control.masked(&self.secrets),
+                revealed_by: known.revealed_by.as_ref().map(|made| made.masked(&self.secrets)),
+            };
+            let controls: Vec<_> = page.controls.iter().map(masked).collect();
+            let values =
+                params![to_string(&page.layout.masked(&self.secrets, &page.controls))?, to_string(&controls)?, id];
             Ok(db.execute("UPDATE screens SET layout = ?, controls = ? WHERE id = ?", values).map(drop)?)
         })
     }
 
     pub(super) fn set_exit(&self, from: PageId, made: &Move, to: Option<PageId>) -> Result<(), MapError> {
+        let made = &made.masked(&self.secrets);
         self.with(|db| {
             match to {
                 Some(to) => db.execute("REPLACE INTO steps VALUES (?, ?, ?)", params![from, to_string(made)?, to])?,
@@ -137,7 +148,10 @@ impl Store {
     pub(super) fn achieve(&self, wish: &str, page: PageId, made: &Move) -> Result<(), MapError> {
         self.with(|db| {
             Ok(db
-                .execute("REPLACE INTO goals VALUES (?, ?, ?)", params![hashed(wish), page, to_string(made)?])
+                .execute(
+                    "REPLACE INTO goals VALUES (?, ?, ?)",
+                    params![hashed(wish), page, to_string(&made.masked(&self.secrets))?],
+                )
                 .map(drop)?)
         })
     }

@@ -178,7 +178,9 @@ impl Pursuit {
         }
         let is_input = |control: &Control| control.role == Role::Field || control.role.is_toggle();
         let buttons: Vec<_> = view.controls.iter().filter(|control| control.role != Role::Text).collect();
-        let is_notice = !view.controls.iter().any(is_input) && buttons.len() <= 3;
+        let is_notice = !view.controls.iter().any(is_input)
+            && buttons.len() <= 3
+            && !buttons.iter().any(|button| button.declines());
         let passes = |control: &&&Control| {
             (view.screen.overlay.is_some() && control.declines() && view.page == root)
                 || (is_notice && control.affirms())

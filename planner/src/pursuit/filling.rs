@@ -4,7 +4,7 @@ use tapsight_matching::Matcher;
 use tapsight_screen::Role;
 
 use super::{Aim, Pursuit, Turn, slots};
-use crate::answers::confirming;
+
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Manner, Wish};
 use crate::terms::Terms;
@@ -143,12 +143,8 @@ impl Pursuit {
         if !wish.entries.is_empty() && (is_named || has_its_verb || is_open) {
             let mut intents: Vec<_> = wish.entries.iter().map(|entry| Intent::Fill(entry.clone(), false)).collect();
             let is_followed = matches!(self.intents.get(1), Some((_, next)) if !matches!(next, Intent::Seek(Wish { manner: Manner::Reach, .. })));
-            if !is_followed {
-                intents.push(if is_deed || confirming(&view.controls).is_some() {
-                    Intent::Send
-                } else {
-                    Intent::Plain(Box::new(Step::Enter))
-                });
+            if !is_followed && (is_deed || view.screen.overlay.is_some()) {
+                intents.push(Intent::Send);
             }
             return Some(self.refine(intents));
         }

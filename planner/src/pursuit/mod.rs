@@ -17,7 +17,9 @@ use crate::answers::granting;
 use crate::goal::Intent;
 use crate::navigator::{Navigator, View};
 use crate::terms::Cover;
-use crate::{Adviser, AppMap, Brief, Control, Effect, Goal, MapError, Move, Next, Observation, PageId, Secrets, Step};
+use crate::{
+    Adviser, AppMap, Brief, Control, Effect, Gate, Goal, MapError, Move, Next, Observation, PageId, Secrets, Step,
+};
 
 /// An empty screen is looked at this often before it is taken to have finished loading.
 const MOST_WAITS: usize = 6;
@@ -81,6 +83,9 @@ pub struct Pursuit {
     evidence: Vec<String>,
     refused: Vec<String>,
     waits: usize,
+    /// The kind of harm that the next step may do, because the goal asks for it.
+    permitted: Option<String>,
+    denies_permissions: bool,
 }
 
 type Turn = Result<Next, MapError>;
@@ -105,6 +110,8 @@ impl Pursuit {
             evidence,
             refused,
             waits: 0,
+            permitted: None,
+            denies_permissions: goal.denies_permissions(),
         }
     }
 
@@ -146,6 +153,9 @@ impl Pursuit {
                     self.last = Some(decision.step.clone());
                 }
                 self.secrets.mask(&mut decision.reason);
+                decision.gate = Gate::new(self.brief.policy.clone())
+                    .permitting(self.permitted.take())
+                    .denying_permissions(self.denies_permissions);
                 Next::Take(decision)
             }
             Next::Done(evidence) => Next::Done(self.secrets.masked(evidence)),
@@ -160,7 +170,8 @@ impl Pursuit {
         let effect =
             if std::mem::take(&mut self.waits) > 0 && self.last.is_some() { Effect::Changed } else { seen.effect };
         let step = self.last.take();
-        let before = self.navigator.observe(self.secrets.hidden_on(seen.screen), step.as_ref(), effect)?;
+        self.navigator.map.keep_out(&self.secrets);
+        let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         self.extend_route(&before, step.clone().filter(|_| effect == Effect::Changed));
         let aim = self.progress.aim.take().filter(|_| effect != Effect::NotTaken);
         if effect == Effect::NotTaken {
@@ -188,6 +199,12 @@ impl Pursuit {
     /// What comes before the goal: a prompt of Android's, a way back into the app, or a screen that is loading.
     fn detour(&mut self, seen: &Observation) -> Option<Next> {
         let is_prompt = seen.is_permission_prompt();
+        if is_prompt
+            && self.denies_permissions
+            && let Some(deny) = crate::answers::denying(&Control::all_of(seen.screen))
+        {
+            return Some(Step::Tap(deny.clone()).because("the goal says to deny it"));
+        }
         let is_asked_about = matches!(self.intents.front(), Some((_, Intent::Touch(..))));
         if is_prompt
             && !is_asked_about
@@ -270,6 +287,7 @@ impl Pursuit {
             None => false,
         };
         let refusal = format!("{control} was left alone (`--allow {harm}` permits it)");
+        self.permitted = Some(harm.to_owned()).filter(|_| is_the_goal && is_asked_for);
         (!(is_the_goal && is_asked_for)).then(|| {
             if !self.refused.contains(&refusal) {
                 self.refused.push(refusal.clone());

@@ -42,12 +42,7 @@ impl Pursuit {
             }
             Match::Ambiguous(equals) if quoted.is_none() || equals.iter().all(|each| each.basis < Basis::Part) => {
                 let equals: Vec<_> = equals.iter().map(|each| self.control_of(&each.element)).collect();
-                // Twins that nothing on the screen tells apart are one choice. In the rows of a list they are not.
-                let is_same = |other: &Control| {
-                    other.label == equals[0].label
-                        && (other.role != Role::Icon && other.detail.is_empty() || other.role == Role::Link)
-                };
-                if !equals.iter().all(is_same) || equals[0].label.is_empty() {
+                if quoted.is_none() || equals.iter().any(|other| other.role != Role::Link) {
                     return Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))));
                 }
                 equals

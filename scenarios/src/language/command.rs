@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use tapsight_agent::Touch;
 use tapsight_screen::{Direction, Key};
 
 use super::Flow;
@@ -44,6 +43,13 @@ pub(crate) struct Goal {
     pub values: Variables,
     pub allowed: Vec<Text>,
     pub most_steps: Option<Late<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Touch {
+    Tap,
+    DoubleTap,
+    LongPress,
 }
 
 #[derive(Debug)]

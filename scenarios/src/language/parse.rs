@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tapsight_agent::Touch;
+use super::command::Touch;
 use tapsight_screen::{Direction, Key};
 
 use super::Loader;

@@ -25,9 +25,8 @@ impl Run<'_> {
             Check::Holds(condition, timeout) => self
                 .require(condition, timeout.as_ref().map_or(Ok(self.usual_patience()), |timeout| self.value(timeout))?),
             Check::AnimationEnds(timeout) => {
-                let left = self.deadline.saturating_duration_since(std::time::Instant::now());
-                self.agent.device().timeouts.settle = self.value(timeout)?.min(left);
-                if !self.agent.device().settle(None)?.is_still {
+                self.agent.device().timeouts.settle = self.value(timeout)?.min(self.time_left());
+                if !self.agent.settle()? {
                     self.recorder.note("the screen was still moving when the time was up");
                 }
                 Ok(())
@@ -79,7 +78,7 @@ impl Run<'_> {
     }
 
     fn screenshot(&mut self, crop: Option<&Written>) -> Result<Frame, Stop> {
-        self.agent.device().settle(None)?;
+        self.agent.settle()?;
         let (element, sight) = self.steady(crop)?;
         let area = element.map_or(sight.frame.bounds(), |element| element.bounds.intersection(sight.frame.bounds()));
         Ok(Frame::from_rgb(

@@ -1,7 +1,5 @@
 //! Flows within flows, loops, retries, conditions and scripts.
 
-use std::time::Instant;
-
 use super::finding::SHORT_PATIENCE;
 use super::{Run, Stop};
 use crate::language::command::{Body, Condition, Control, Variables};
@@ -23,14 +21,14 @@ impl Run<'_> {
         let app = flow.app.as_ref().map(|app| self.value(app)).transpose()?;
         // A shared flow often names its app by a variable that only some callers set.
         let app = app.filter(|app| app != "undefined").or(self.app.clone());
-        self.watched.extend(app.clone());
+        app.iter().for_each(|app| self.agent.crash_watch().watch(app));
         let outer = std::mem::replace(&mut self.app, app);
         let outcome = self.steps(&flow.on_start).and_then(|()| self.steps(&flow.steps));
         let completed = if matches!(outcome, Err(Stop::Device(_))) {
             Ok(())
         } else {
             let deadline = self.deadline;
-            self.deadline = deadline.max(Instant::now() + CLEAN_UP);
+            self.deadline = deadline.max(self.agent.now() + CLEAN_UP);
             let completed = self.steps(&flow.on_complete);
             self.deadline = deadline;
             completed
@@ -122,10 +120,7 @@ impl Run<'_> {
         {
             return Err(Stop::Unmet(format!("the condition gave {value:?}")));
         }
-        condition
-            .visible
-            .iter()
-            .try_for_each(|selector| self.wait_for(&self.fill(selector)?, patience, true).map(drop))?;
-        condition.not_visible.iter().try_for_each(|selector| self.wait_until_gone(&self.fill(selector)?, patience))
+        condition.visible.iter().try_for_each(|selector| self.wait_for(selector, patience, true).map(drop))?;
+        condition.not_visible.iter().try_for_each(|selector| self.wait_until_gone(selector, patience))
     }
 }

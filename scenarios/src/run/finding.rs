@@ -1,11 +1,13 @@
-//! Waiting for what a selector names: by sight first, and in the hierarchy for what sight cannot give.
+//! A flow's selector as a locator: by sight first, and in the hierarchy for what sight cannot give.
 
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use tapsight_agent::{Agent, Sight};
-use tapsight_executor::{DeviceError, View, is_same, is_still};
+use tapsight_agent::{Agent, AgentError, Located, Locator, Look, Sight};
+use tapsight_executor::DeviceError;
 use tapsight_matching::Match;
-use tapsight_screen::{Frame, one_line};
+use tapsight_screen::{Element, one_line};
 
 use super::{Run, Stop};
 use crate::language::selector::{Filter, Selector, Written};
@@ -14,209 +16,151 @@ use crate::select::{Node, Search, from_hierarchy, from_sight};
 /// Maestro's waits: for an element, and for an optional one or a condition.
 const PATIENCE: Duration = Duration::from_secs(17);
 pub(super) const SHORT_PATIENCE: Duration = Duration::from_secs(7);
-/// A dump blinds us for seconds, so a text gets this long to show before the hierarchy is asked.
-const STILL_BEFORE_DUMP: Duration = Duration::from_secs(1);
-const BETWEEN_HEALTH_CHECKS: Duration = Duration::from_secs(2);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
-/// Behind a black frame anything may change unseen.
-const BLIND_DUMP_LIFE: Duration = Duration::from_millis(500);
 
-/// The latest dump, or its failure, with the frame that it belongs to.
-#[derive(Default)]
-pub(super) struct Hierarchy {
-    latest: Option<(Frame, Instant, Result<Vec<View>, String>)>,
-    /// All the time spent on dumps.
-    pub spent: Duration,
+/// A selector with its variables filled in. As in Maestro, it takes the first of twins.
+#[derive(Debug)]
+pub(super) struct FlowSelector {
+    selector: Selector,
+    pixels_only: bool,
+
+    trace: Mutex<Trace>,
 }
 
-impl Hierarchy {
-    pub(super) fn forget(&mut self) {
-        self.latest = None;
-    }
+/// How the hierarchy took part, for the report.
+#[derive(Debug, Default)]
+struct Trace {
+    was_needed: bool,
+    warning: Option<String>,
+    ids: Vec<String>,
+}
 
-    fn views(&mut self, agent: &mut Agent, frame: &Frame) -> Result<Result<&[View], &str>, DeviceError> {
-        let latest = match self
-            .latest
-            .take()
-            .filter(|(old, at, _)| is_same(old, frame) && (!frame.is_black() || at.elapsed() < BLIND_DUMP_LIFE))
-        {
-            Some(latest) => latest,
-            None => {
-                let start = Instant::now();
-                let views = match agent.device().hierarchy() {
-                    Err(DeviceError::Failed(_, cause)) => Err(cause),
-                    outcome => Ok(outcome?),
-                };
-                self.spent += start.elapsed();
-                (frame.clone(), Instant::now(), views)
-            }
-        };
-        Ok(self.latest.insert(latest).2.as_deref().map_err(String::as_str))
+impl fmt::Display for FlowSelector {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.selector, to)
     }
 }
 
-/// One look's answer.
-pub(super) enum Looked {
-    Found(Box<Node>),
-    Absent,
-    /// Only the hierarchy could say, and it failed for this reason.
-    Unknown(String),
+impl FlowSelector {
+    fn trace(&self) -> MutexGuard<'_, Trace> {
+        self.trace.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn first(&self, agent: &mut Agent, nodes: Vec<Node>, sight: &Sight) -> Result<Option<Element>, AgentError> {
+        let node =
+            Search { nodes, sight, matcher: agent.matcher() }.first(&self.selector).map_err(AgentError::BadInput)?;
+        Ok(node.as_ref().map(Node::element))
+    }
 }
 
-impl Run<'_> {
-    pub(super) fn fill(&self, written: &Written) -> Result<Selector, Stop> {
-        written.fill(|template| self.script.fill(template)).map_err(|problem| Stop::Broken(problem.message))
-    }
-
-    /// As in Maestro, time that has passed since the last action counts toward a wait.
-    pub(super) fn patience(&self, whole: Duration) -> Duration {
-        whole.saturating_sub(self.last_action.elapsed())
-    }
-
-    pub(super) fn usual_patience(&self) -> Duration {
-        self.patience(if self.is_optional { SHORT_PATIENCE } else { PATIENCE })
-    }
-
-    pub(super) fn by_sight(agent: &mut Agent, sight: &Sight, selector: &Selector) -> Result<Option<Node>, Stop> {
-        Search { nodes: from_sight(&sight.screen), sight, matcher: agent.matcher() }
-            .first(selector)
-            .map_err(Stop::Broken)
-    }
-
-    /// `is_thorough` lets the hierarchy be asked about a text that sight misses.
-    pub(super) fn look_for(&mut self, sight: &Sight, selector: &Selector, is_thorough: bool) -> Result<Looked, Stop> {
-        let found = |node: Option<Node>| node.map_or(Looked::Absent, |node| Looked::Found(Box::new(node)));
-        let is_black = sight.frame.is_black();
-        let is_needed = selector.needs_hierarchy() || is_black;
-        if is_needed && (self.options.pixels_only || selector.needs_sight()) {
-            return Err(Stop::Broken(match (is_black, self.options.pixels_only) {
+impl tapsight_agent::Selector for FlowSelector {
+    fn locate(
+        &self,
+        agent: &mut Agent,
+        &Look { sight, is_thorough, is_past, .. }: &Look,
+    ) -> Result<Located, AgentError> {
+        let (selector, is_black) = (&self.selector, sight.frame.is_black());
+        let (is_needed, is_barred) =
+            (selector.needs_hierarchy() || is_black, self.pixels_only || selector.needs_sight());
+        if is_needed && is_past {
+            return Ok(None.into());
+        } else if is_needed && is_barred {
+            return Err(AgentError::BadInput(match (is_black, self.pixels_only) {
                 (true, _) => DeviceError::SecureScreen.to_string(),
                 (_, true) => format!("{selector} cannot be seen in pixels; select by text, or leave out --pixels-only"),
                 _ => format!(
                     "{selector} needs both the hierarchy and sight; use `id` apart from icon, image, role and means"
                 ),
             }));
-        }
-        if !is_needed {
-            let seen = Self::by_sight(self.agent, sight, selector)?;
-            if seen.is_some() || !is_thorough || self.options.pixels_only || selector.needs_sight() {
-                return Ok(found(seen));
+        } else if !is_needed {
+            let seen = self.first(agent, from_sight(&sight.screen), sight)?;
+            if seen.is_some() || !is_thorough || is_barred {
+                return Ok(seen.into());
             }
         }
-        let nodes = match self.hierarchy.views(self.agent, &sight.frame)? {
+        let nodes = match agent.hierarchy(&sight.frame)? {
             Ok(views) => from_hierarchy(views),
             Err(cause) if is_needed => {
-                return Ok(Looked::Unknown(format!(
+                return Ok(Located::Unsure(format!(
                     "{selector} needs the view hierarchy, and `uiautomator dump` failed ({cause}); select by text, or stop the screen's animation"
                 )));
             }
             Err(cause) => {
-                self.recorder
-                    .warn(format!("`uiautomator dump` failed ({cause}), so this was judged from pixels alone"));
-                return Ok(Looked::Absent);
+                self.trace().warning =
+                    Some(format!("`uiautomator dump` failed ({cause}), so this was judged from pixels alone"));
+                return Ok(None.into());
             }
         };
-        let listed = Search { nodes, sight, matcher: self.agent.matcher() }.first(selector).map_err(Stop::Broken)?;
-        if is_needed || listed.is_some() {
-            self.recorder.needed_hierarchy();
-        }
-        Ok(found(listed))
+        self.trace().ids = nodes.iter().filter_map(|node| node.id.rsplit('/').next()).map(String::from).collect();
+        let listed = self.first(agent, nodes, sight)?;
+        self.trace().was_needed |= is_needed || listed.is_some();
+        Ok(listed.into())
+    }
+}
+
+impl Run<'_> {
+    /// As in Maestro, time that has passed since the last action counts toward a wait.
+    pub(super) fn patience(&self, whole: Duration) -> Duration {
+        whole.saturating_sub(self.agent.since(self.last_action))
     }
 
-    /// Looks again and again, until `decide` answers or time is up. It is told whether to be thorough.
-    fn watch<T>(
+    pub(super) fn usual_patience(&self) -> Duration {
+        self.patience(if self.is_optional { SHORT_PATIENCE } else { PATIENCE })
+    }
+
+    /// Gives `work` the selector as a locator and as much of `patience` as the flow has left. Notes for the report how
+    /// it was looked for, and explains a failure.
+    pub(super) fn with_locator<T>(
         &mut self,
+        written: &Written,
         patience: Duration,
-        mut decide: impl FnMut(&mut Self, &Sight, bool) -> Result<Result<T, String>, Stop>,
+        work: impl FnOnce(&mut Agent, Locator, Duration) -> Result<T, AgentError>,
     ) -> Result<T, Stop> {
-        let (start, mut checked) = (Instant::now(), Instant::now());
-        let mut still_since: Option<(Frame, Instant)> = None;
-        loop {
-            let is_last = start.elapsed() >= patience;
-            let (looked, sight) = (Instant::now(), self.agent.glance()?);
-            let since = still_since.filter(|(old, _)| is_still(old, &sight.frame)).map_or(looked, |(_, since)| since);
-            still_since = Some((sight.frame.clone(), since));
-            match decide(self, &sight, is_last || since.elapsed() >= STILL_BEFORE_DUMP)? {
-                Ok(answer) => return Ok(answer),
-                Err(failure) if is_last => return Err(Stop::Unmet(failure)),
-                Err(_) => self.check_time()?,
-            }
-            if checked.elapsed() > BETWEEN_HEALTH_CHECKS {
-                checked = Instant::now();
-                self.check_health()?;
-            }
-            std::thread::sleep(BETWEEN_LOOKS.saturating_sub(looked.elapsed()));
-        }
+        let selector =
+            written.fill(|template| self.script.fill(template)).map_err(|problem| Stop::Broken(problem.message))?;
+        let own = Arc::new(FlowSelector { selector, pixels_only: self.options.pixels_only, trace: Mutex::default() });
+        let (start, timeout) = (self.agent.now(), patience.min(self.time_left()));
+        let outcome = work(self.agent, Locator::Selector(own.clone()), timeout);
+        let Trace { was_needed, warning, ids } = std::mem::take(&mut *own.trace());
+        self.recorder.note_hierarchy(was_needed, warning);
+        let (error, sight) = match (outcome, self.agent.latest_sight().cloned()) {
+            (Err(error), Some(sight)) if error.is_about_the_screen() => (error, sight),
+            (outcome, _) => return Ok(outcome?),
+        };
+        self.check_time()?;
+        self.recorder
+            .picture(&sight, if let AgentError::StillVisible { element, .. } = &error { Some(element) } else { None });
+        let absence = self.absence(&own.selector, &ids, &sight, self.agent.since(start));
+        Err(match error {
+            AgentError::Unmatched { .. } => Stop::Unmet(absence),
+            AgentError::EndOfList { .. } => Stop::Unmet(format!("the list ended, and {absence}")),
+            other => other.into(),
+        })
     }
 
     /// With `counts_glimpses`, it is enough that the last action made it show for a moment.
     pub(super) fn wait_for(
         &mut self,
-        selector: &Selector,
+        written: &Written,
         patience: Duration,
         counts_glimpses: bool,
-    ) -> Result<(Node, Sight), Stop> {
-        let (start, mut is_first) = (Instant::now(), counts_glimpses && !selector.needs_hierarchy());
-        self.watch(patience, |run, sight, is_thorough| {
-            let is_last = start.elapsed() >= patience;
-            let mut looked = (run.look_for(sight, selector, is_thorough)?, sight.clone());
-            if std::mem::take(&mut is_first) && matches!(looked.0, Looked::Absent) {
-                looked = run.glimpsed(selector)?.unwrap_or(looked);
-            }
-            Ok(match looked {
-                (Looked::Found(node), sight) => {
-                    run.recorder.picture(&sight, Some(&node));
-                    Ok((*node, sight))
-                }
-                (Looked::Unknown(cause), _) => Err(cause),
-                (Looked::Absent, _) if is_last => Err(run.absence(selector, sight, start.elapsed())),
-                (Looked::Absent, _) => Err(String::new()),
-            })
-        })
+    ) -> Result<Element, Stop> {
+        let wait = if counts_glimpses { Agent::wait_until_visible } else { Agent::wait_for };
+        let element = self.with_locator(written, patience, wait)?;
+        self.agent.latest_sight().inspect(|sight| self.recorder.picture(sight, Some(&element)));
+        Ok(element)
     }
 
-    /// What was there before the action does not count: it may only have been slow to go.
-    fn glimpsed(&mut self, selector: &Selector) -> Result<Option<(Looked, Sight)>, Stop> {
-        let mut was_absent = false;
-        for frame in self.agent.passing_frames().to_vec() {
-            let sight = self.agent.perceive(frame)?;
-            match Self::by_sight(self.agent, &sight, selector)? {
-                Some(node) if was_absent => return Ok(Some((Looked::Found(Box::new(node)), sight))),
-                Some(_) => return Ok(None),
-                None => was_absent = true,
-            }
-        }
-        Ok(None)
-    }
-
-    pub(super) fn wait_until_gone(&mut self, selector: &Selector, patience: Duration) -> Result<(), Stop> {
-        let start = Instant::now();
-        self.watch(patience, |run, sight, _| {
-            // Sight alone must not vouch for an absence, since it may have misread.
-            let looked = run.look_for(sight, selector, true)?;
-            let shown = if let Looked::Found(node) = &looked { Some(&**node) } else { None };
-            if shown.is_none() || start.elapsed() >= patience {
-                run.recorder.picture(sight, shown);
-            }
-            Ok(match looked {
-                Looked::Absent => Ok(()),
-                Looked::Found(node) => Err(format!(
-                    "{selector} is still there after {:.0} s, as the {}",
-                    start.elapsed().as_secs_f32(),
-                    node.element()
-                )),
-                Looked::Unknown(cause) => Err(cause),
-            })
-        })
+    pub(super) fn wait_until_gone(&mut self, written: &Written, patience: Duration) -> Result<(), Stop> {
+        self.with_locator(written, patience, |agent, locator, timeout| agent.wait_until_gone(locator, timeout))?;
+        self.agent.latest_sight().inspect(|sight| self.recorder.picture(sight, None));
+        Ok(())
     }
 
     /// What was looked for, what comes nearest, and what was there.
-    pub(super) fn absence(&mut self, selector: &Selector, sight: &Sight, waited: Duration) -> String {
-        self.recorder.picture(sight, None);
-        let views = self.hierarchy.latest.iter().flat_map(|(.., views)| views.iter().flatten());
+    fn absence(&mut self, selector: &Selector, ids: &[String], sight: &Sight, waited: Duration) -> String {
         let nearest = selector.filters.iter().find_map(|filter| match filter {
             Filter::Id(id) => {
-                let ids = views.clone().filter_map(|view| view.id.rsplit('/').next()).filter(|id| !id.is_empty());
+                let ids = ids.iter().filter(|id| !id.is_empty());
                 ids.max_by_key(|known| (strsim::jaro_winkler(id, known) * 1000.0) as u32)
                     .map(|id| format!("id \"{id}\""))
             }

@@ -23,7 +23,8 @@ impl Run<'_> {
             errand.policy.allowing(step.allowed.iter().map(|kind| self.value(kind)).collect::<Result<Vec<_>, _>>()?);
         errand.most_steps = step.most_steps.as_ref().map_or(Ok(errand.most_steps), |most| self.value(most))?;
 
-        let (recorder, deadline) = (&mut self.recorder, self.deadline);
+        let deadline = Instant::now() + self.time_left();
+        let recorder = &mut self.recorder;
         let attempt = self.agent.pursue(&goal, &errand, &mut |step, reason| {
             recorder.note(format!("{step}: {reason}"));
             if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

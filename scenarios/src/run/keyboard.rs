@@ -1,7 +1,7 @@
 //! Typing, keys and the clipboard. As in Maestro, the clipboard is the flow's own and not the device's.
 
-use tapsight_agent::Typed;
-use tapsight_screen::{Action, Key};
+use tapsight_agent::{Action, Typed};
+use tapsight_screen::Key;
 
 use super::{Run, Stop};
 use crate::language::command::{Keyboard, Random};
@@ -52,19 +52,17 @@ impl Run<'_> {
             Keyboard::Erase(count) => self.press(vec![Key::BACKSPACE; self.value(count)?.min(MOST_KEYS)]),
             Keyboard::Press(key) => self.press(vec![self.value(key)?]),
             Keyboard::Hide => {
-                if self.agent.hide_keyboard()? && self.agent.device().is_keyboard_shown()? {
+                self.perform(&Action::HideKeyboard)?;
+                if self.agent.device().is_keyboard_shown()? {
                     return Err(Stop::Unmet("the keyboard stayed up; tap some plain text instead".into()));
                 }
                 Ok(())
             }
             Keyboard::SetClipboard(text) => self.copy(self.value(text)?),
             Keyboard::Copy(written) => {
-                let (node, _) = self.wait_for(&self.fill(written)?, self.usual_patience(), false)?;
-                let text = node
-                    .texts
-                    .first()
-                    .ok_or_else(|| Stop::Unmet(format!("the {} has no text to copy", node.element())))?;
-                self.copy(text.clone())
+                let element = self.wait_for(written, self.usual_patience(), false)?;
+                let text = Some(element.text()).filter(|text| !text.is_empty());
+                self.copy(text.ok_or_else(|| Stop::Unmet(format!("the {element} has no text to copy")))?)
             }
         }
     }
@@ -74,22 +72,12 @@ impl Run<'_> {
     }
 
     fn press(&mut self, keys: Vec<Key>) -> Result<(), Stop> {
-        let frame = self.steady(None)?.1.frame;
-        self.agent.act_from(&frame, &Action::Press(keys))?;
-        Ok(())
+        self.perform(&Action::Press(keys)).map(drop)
     }
 
     fn type_text(&mut self, text: &str) -> Result<(), Stop> {
-        let frame = self.steady(None)?.1.frame;
-        let typed = if frame.is_black() {
-            self.agent.act_from(&frame, &Action::Type(text.to_owned())).map(|_| Typed::Masked)?
-        } else {
-            self.agent.type_text(text, None)?
-        };
-        match typed {
-            Typed::Masked => self.recorder.secrets.add(text),
-            Typed::Mended => self.recorder.note("the field lost keys, so they were typed again"),
-            _ => {}
+        if self.perform(&Action::typing(text))?.typed == Some(Typed::Mended) {
+            self.recorder.note("the field lost keys, so they were typed again");
         }
         Ok(())
     }

@@ -9,11 +9,10 @@ mod keyboard;
 mod recorder;
 mod system;
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use tapsight_agent::{Agent, AgentError};
+use tapsight_agent::{Action, Agent, AgentError, CrashWatch, Sight, StepOptions};
 use tapsight_executor::{Crash, DeviceError};
 
 use crate::language::command::{Command, Step};
@@ -21,7 +20,7 @@ use crate::language::values::{Late, Scalar};
 use crate::report::{FlowResult, Status};
 use crate::script::Script;
 use crate::{Event, Flow, RunOptions};
-use finding::Hierarchy;
+
 use recorder::Recorder;
 
 /// Why a step did not pass.
@@ -60,6 +59,8 @@ impl From<AgentError> for Stop {
     fn from(error: AgentError) -> Self {
         match error {
             AgentError::Device(error) => error.into(),
+            AgentError::Crashed(crash) => Self::Crashed(*crash),
+            AgentError::OffScreen(..) => Self::Unmet(error.to_string()),
             _ if error.is_about_the_screen() => Self::Unmet(error.to_string()),
             _ => Self::Broken(error.to_string()),
         }
@@ -79,13 +80,9 @@ pub(crate) struct Run<'a> {
     options: &'a RunOptions,
     script: Script,
     recorder: Recorder<'a>,
-    hierarchy: Hierarchy,
+
     /// The `appId` of the flow that is running.
     app: Option<String>,
-    /// The packages whose crash fails the flow.
-    watched: HashSet<String>,
-    /// Crashes from before the flow, or already reported.
-    known_crashes: HashSet<Crash>,
     clipboard: Option<String>,
     recording: Option<PathBuf>,
     is_optional: bool,
@@ -96,8 +93,8 @@ pub(crate) struct Run<'a> {
 /// The result, and the device's error if that is what ended the flow.
 pub(crate) fn run_flow(agent: &mut Agent, flow: &Flow, setting: &Setting) -> (FlowResult, Option<DeviceError>) {
     let serial = agent.device().serial().to_owned();
-    let (recorder, deadline) = (Recorder::new(flow, &serial, setting), Instant::now() + setting.options.flow_timeout);
-    let script = match Script::new(deadline) {
+    let (recorder, now) = (Recorder::new(flow, &serial, setting), agent.now());
+    let script = match Script::new(Instant::now() + setting.options.flow_timeout) {
         Ok(script) => script,
         Err(cause) => return (recorder.finish(Err(&Stop::Broken(cause)), Vec::new()), None),
     };
@@ -106,21 +103,21 @@ pub(crate) fn run_flow(agent: &mut Agent, flow: &Flow, setting: &Setting) -> (Fl
         options: setting.options,
         script,
         recorder,
-        hierarchy: Hierarchy::default(),
+
         app: None,
-        watched: HashSet::new(),
-        known_crashes: HashSet::new(),
+
         clipboard: None,
         recording: None,
         is_optional: false,
-        last_action: Instant::now(),
-        deadline,
+        last_action: now,
+        deadline: now + setting.options.flow_timeout,
     };
     let outcome =
         run.begin(flow, &serial, setting.shard).and_then(|()| run.flow(flow)).and_then(|()| run.check_health());
     let outcome = outcome.and(run.stop_recording());
     let properties =
         flow.properties.iter().filter_map(|(name, value)| Some((name.clone(), run.value(value).ok()?))).collect();
+    *run.agent.crash_watch() = CrashWatch::default();
     let result = run.recorder.finish(outcome.as_ref().map(|_| ()), properties);
     (result, if let Err(Stop::Device(error)) = outcome { Some(error) } else { None })
 }
@@ -138,7 +135,7 @@ impl Run<'_> {
         self.options.variables.iter().try_for_each(|(name, value)| self.define(name, value))?;
         self.agent.device().wake()?;
         self.agent.device().pass_lock_screen()?;
-        self.known_crashes = self.agent.device().crashes()?.into_iter().collect();
+        *self.agent.crash_watch() = CrashWatch::new(self.agent.device())?;
         Ok(())
     }
 
@@ -184,6 +181,7 @@ impl Run<'_> {
             Err(_) if is_forgiven => Status::Warned,
             Err(_) => Status::Failed,
         };
+        self.recorder.secrets.add_all(self.agent.secrets());
         self.recorder.end(status, outcome.as_ref().err());
         if is_forgiven { Ok(()) } else { outcome.map(drop) }
     }
@@ -207,14 +205,13 @@ impl Run<'_> {
             Command::App(id, app) => self.app(id.as_ref(), app)?,
             Command::System(system) => self.system(system, &step.place)?,
         }
-        self.last_action = Instant::now();
-        self.hierarchy.forget();
+        self.last_action = self.agent.now();
         self.check_health().map(|()| Status::Passed)
     }
 
     fn check_time(&mut self) -> Result<(), Stop> {
         self.agent.device().check_interrupt()?;
-        if Instant::now() < self.deadline {
+        if !self.time_left().is_zero() {
             return Ok(());
         }
         Err(Stop::Broken(format!(
@@ -223,19 +220,21 @@ impl Run<'_> {
         )))
     }
 
-    fn check_health(&mut self) -> Result<(), Stop> {
-        let crashes = self.agent.device().crashes()?.into_iter();
-        let mut new = crashes.filter(|crash| self.known_crashes.insert(crash.clone()));
-        new.find(|crash| self.watched.contains(&crash.package)).map_or(Ok(()), |crash| Err(Stop::Crashed(crash)))
+    fn time_left(&self) -> Duration {
+        self.deadline.saturating_duration_since(self.agent.now())
     }
 
-    /// Waits for a time that the flow itself asks for.
-    fn pause(&mut self, duration: Duration) -> Result<(), Stop> {
-        let start = Instant::now();
-        while let Some(left) = duration.checked_sub(start.elapsed()) {
-            self.check_time()?;
-            std::thread::sleep(left.min(Duration::from_millis(200)));
-        }
-        Ok(())
+    fn check_health(&mut self) -> Result<(), Stop> {
+        Ok(self.agent.check_for_crash()?)
+    }
+
+    /// Does an action that has no target, and pictures the screen before it.
+    fn perform(&mut self, action: &Action) -> Result<tapsight_agent::Event, Stop> {
+        let sight = self.steady(None)?.1;
+        self.perform_on(action, &sight)
+    }
+
+    fn perform_on(&mut self, action: &Action, sight: &Sight) -> Result<tapsight_agent::Event, Stop> {
+        Ok(self.agent.perform_with(action, &StepOptions::on(sight))?)
     }
 }

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use tapsight_agent::Sight;
 use tapsight_planner::Secrets;
-use tapsight_screen::Rect;
+use tapsight_screen::{Element, Rect};
 use twox_hash::XxHash3_64;
 
 use super::{Setting, Stop};
 use crate::language::command::{Command, Keyboard, Step};
 use crate::report::{FlowResult, PICTURES, Status, StepResult, Verdict};
-use crate::select::Node;
+
 use crate::{Event, Flow};
 
 const PICTURE_SIDE: u32 = 360;
@@ -94,8 +94,9 @@ impl<'a> Recorder<'a> {
         self.note(format!("warning: {warning}"));
     }
 
-    pub(super) fn needed_hierarchy(&mut self) {
-        self.open.last_mut().into_iter().for_each(|step| step.result.needed_hierarchy = true);
+    pub(super) fn note_hierarchy(&mut self, was_needed: bool, warning: Option<String>) {
+        self.open.last_mut().into_iter().for_each(|step| step.result.needed_hierarchy |= was_needed);
+        warning.into_iter().for_each(|warning| self.warn(warning));
     }
 
     pub(super) fn has_picture(&self) -> bool {
@@ -103,14 +104,14 @@ impl<'a> Recorder<'a> {
     }
 
     /// What the step saw, and what it chose there.
-    pub(super) fn picture(&mut self, sight: &Sight, chosen: Option<&Node>) {
+    pub(super) fn picture(&mut self, sight: &Sight, chosen: Option<&Element>) {
         let Some(step) = self.open.last_mut() else { return };
         let (width, height) = (sight.frame.width() as f32, sight.frame.height() as f32);
         let shares = |Rect { left, top, right, bottom }| {
             [left as f32 / width, top as f32 / height, right as f32 / width, bottom as f32 / height]
         };
         (step.result.element, step.result.element_box) =
-            chosen.map(|node| (node.element().to_string(), shares(node.bounds))).unzip();
+            chosen.map(|element| (element.to_string(), shares(element.bounds))).unzip();
         step.sight = Some(sight.clone());
     }
 

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use tapsight_agent::Action;
 use tapsight_executor::Switch;
-use tapsight_screen::Action;
 
 use super::checks::with_ending;
 use super::{Run, Stop};
@@ -32,27 +32,21 @@ impl Run<'_> {
         let package = package.ok_or(Stop::Broken(
             "the flow names no Android app; give `appId`, or set the variable that it uses".into(),
         ))?;
-        let before = self.steady(None)?.1.frame;
-        match command {
-            App::Stop => self.agent.device().perform(&Action::Stop(package))?,
-            App::Kill => self.agent.device().kill(&package)?,
-            App::Clear => self.agent.device().clear_data(&package)?,
-            App::Permit(permissions) => self.permit(&package, permissions)?,
+        let action = match command {
+            App::Stop => Action::Stop(package),
+            App::Kill => Action::Kill(package),
+            App::Clear => Action::ClearData(package),
+            App::Permit(permissions) => self.permit(&package, permissions).map(|()| Action::Wait)?,
             App::Launch { clear, stop, permissions, arguments } => {
                 if self.value(clear)? {
                     self.agent.device().clear_data(&package)?;
                 }
-                self.watched.insert(package.clone());
+                self.agent.crash_watch().watch(&package);
                 self.permit(&package, permissions)?;
-                if self.value(stop)? {
-                    self.agent.device().perform(&Action::Stop(package.clone()))?;
-                }
-                let extras = self.pairs(arguments)?;
-                self.agent.device().launch_with(&package, &extras)?;
+                Action::Launch { package, restarts: self.value(stop)?, extras: self.pairs(arguments)? }
             }
-        }
-        self.agent.await_effect(&before)?;
-        Ok(())
+        };
+        self.perform(&action).map(drop)
     }
 
     fn permit(&mut self, package: &str, permissions: &Variables) -> Result<(), Stop> {
@@ -69,7 +63,7 @@ impl Run<'_> {
     }
 
     pub(super) fn system(&mut self, command: &System, place: &Place) -> Result<(), Stop> {
-        let before = self.steady(None)?.1.frame;
+        let (sight, mut action) = (self.steady(None)?.1, Action::Wait);
         match command {
             System::OpenLink { link, in_browser, auto_verify } => {
                 let handler = if self.value(in_browser)? {
@@ -77,8 +71,7 @@ impl Run<'_> {
                 } else {
                     self.app.clone().filter(|_| self.value(auto_verify).unwrap_or(false))
                 };
-                let link = self.value(link)?;
-                self.agent.device().open_link_in(&link, handler.as_deref())?;
+                action = Action::OpenLink { link: self.value(link)?, package: handler };
             }
             System::StartRecording(path) => {
                 self.stop_recording()?;
@@ -102,27 +95,23 @@ impl Run<'_> {
                     self.agent.device().add_media(&path)?;
                 }
             }
-            System::Rotate(rotation) => {
-                let turns = self.value(rotation)?.0;
-                self.agent.device().rotate(turns)?;
-            }
-            System::Airplane(wanted) => self.flip(Switch::AirplaneMode, wanted.as_ref())?,
-            System::DarkMode(wanted) => self.flip(Switch::DarkMode, wanted.as_ref())?,
+            System::Rotate(rotation) => action = Action::Rotate(self.value(rotation)?.0),
+            System::Airplane(wanted) => action = self.flip(Switch::AirplaneMode, wanted.as_ref())?,
+            System::DarkMode(wanted) => action = self.flip(Switch::DarkMode, wanted.as_ref())?,
             System::AssertDarkMode(wanted) if self.agent.device().is_on(Switch::DarkMode)? == *wanted => return Ok(()),
             System::AssertDarkMode(wanted) => {
                 return Err(Stop::Unmet(format!("the device is in {} mode", if *wanted { "light" } else { "dark" })));
             }
         }
-        self.agent.await_effect(&before)?;
-        Ok(())
+        self.perform_on(&action, &sight).map(drop)
     }
 
-    fn flip(&mut self, switch: Switch, wanted: Option<&Late<bool>>) -> Result<(), Stop> {
+    fn flip(&mut self, switch: Switch, wanted: Option<&Late<bool>>) -> Result<Action, Stop> {
         let on = match wanted {
             Some(wanted) => self.value(wanted)?,
             None => !self.agent.device().is_on(switch)?,
         };
-        Ok(self.agent.device().set(switch, on)?)
+        Ok(Action::Set(switch, on))
     }
 
     fn travel(&mut self, points: &[[f64; 2]], metres_a_second: f64) -> Result<(), Stop> {
@@ -132,7 +121,8 @@ impl Run<'_> {
                 let [latitude, longitude] =
                     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * second as f64 / seconds);
                 self.agent.device().set_location(latitude, longitude)?;
-                self.pause(BETWEEN_FIXES)?;
+                self.agent.device().clock().sleep(BETWEEN_FIXES);
+                self.check_time()?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 mod nodes;
 mod pattern;
 
-use tapsight_agent::{Sight, Target};
+use tapsight_agent::{Locator, Sight};
 use tapsight_matching::{Match, Matcher};
 use tapsight_perception::Template;
 use tapsight_screen::{Direction, Element, Frame, Role};
@@ -168,7 +168,7 @@ impl Search<'_> {
         let template =
             Template::new(&Frame::open(path).map_err(|error| fault(&error))?).map_err(|error| fault(&error))?;
         let found: Vec<Element> =
-            match Target::Picture(template).find(&self.sight.frame, &self.sight.screen, self.matcher) {
+            match Locator::Picture(template).find(&self.sight.frame, &self.sight.screen, self.matcher) {
                 Match::Found(only) => vec![only.element],
                 Match::Ambiguous(all) | Match::NotFound(all) => all.into_iter().map(|each| each.element).collect(),
             };

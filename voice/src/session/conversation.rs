@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use tapsight_dictionary::{Correction, Dictionary, Response};
 use tapsight_matching::Matcher;
 
-use super::hands::{Job, Report, Scene};
 use super::orders::Memory;
 use super::teacher::Teacher;
+use super::worker::{Job, Report, Scene};
 use super::{Event, Input, Message, Mode, Options, Overlay, Shared, Status};
 use crate::{Certainty, Context, Hearing, Order, Registry, VoiceError, clauses, normalised, understand};
 
@@ -66,6 +66,7 @@ pub(super) struct Conversation {
 impl Conversation {
     pub(super) fn new(
         dictionary: Dictionary,
+        matcher: Matcher,
         options: Options,
         jobs: Sender<Job>,
         events: Sender<Event>,
@@ -75,7 +76,7 @@ impl Conversation {
             Teacher::new(dictionary, options.prompt_time),
             Context { threshold: options.threshold, ..Context::default() },
         );
-        let (matcher, registry, memory, scene, question, running, chain, waiting, draft, state) = Default::default();
+        let (registry, memory, scene, question, running, chain, waiting, draft, state) = Default::default();
         let (is_dictating, is_asleep, is_lost, is_ending, bubbles) = Default::default();
         Self {
             options,
@@ -130,7 +131,7 @@ impl Conversation {
             heard,
             status,
             outcome: bubble.outcome,
-            detail: detail.into(),
+            detail: self.memory.secrets.masked(detail.into()),
             element,
             choices,
         });
@@ -195,6 +196,7 @@ impl Conversation {
         match report {
             Report::Scene(scene) => self.see(*scene),
             Report::Sent => self.sent()?,
+            Report::Secrets(secrets) => self.memory.secrets.add_all(&secrets),
             Report::Finished(outcome) => self.finished(outcome)?,
             Report::Lost(cause) if !std::mem::replace(&mut self.is_lost, true) => {
                 self.notice(format!("{cause}. Trying again"), true)

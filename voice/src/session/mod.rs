@@ -3,10 +3,10 @@
 
 mod conversation;
 mod events;
-mod hands;
 mod orders;
 mod steering;
 mod teacher;
+mod worker;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -14,14 +14,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use tapsight_agent::{Agent, Errand};
+use tapsight_agent::{Agent, GoalOptions};
 use tapsight_dictionary::Dictionary;
 
 use crate::{Ear, Hint, VoiceError};
 pub use conversation::BLACK_SCREEN;
 use conversation::Conversation;
 pub use events::{Event, Input, Mode, Overlay, Status};
-use hands::{Hands, Report};
+use worker::{Report, Worker};
 
 /// How often a prompt's time is checked.
 const TICK: Duration = Duration::from_millis(50);
@@ -41,7 +41,7 @@ pub struct Options {
     /// What ends "stop listening".
     pub wake_phrase: String,
     /// The policy that says what needs confirming, and how "go to" is pursued.
-    pub errand: Errand,
+    pub errand: GoalOptions,
 }
 
 impl Default for Options {
@@ -53,7 +53,7 @@ impl Default for Options {
             prompt_time,
             prompt_delay: Duration::ZERO,
             wake_phrase: "start listening".into(),
-            errand: Errand::default(),
+            errand: GoalOptions::default(),
         }
     }
 }
@@ -82,12 +82,13 @@ pub struct Session {
 
 impl Session {
     /// Starts it. The events end when it has ended, after [`Input::End`] or an interrupt.
-    pub fn start(agent: Agent, dictionary: Dictionary, options: Options) -> (Self, Receiver<Event>) {
+    pub fn start(mut agent: Agent, dictionary: Dictionary, options: Options) -> (Self, Receiver<Event>) {
         let ((messages, inbox), (jobs, work), (events, outbox)) = (channel(), channel(), channel());
         let shared = Arc::new(Shared::default());
-        let hands = Hands::new(agent, options.errand.clone(), messages.clone(), shared.clone());
-        let hands = std::thread::spawn(move || hands.run(&work));
-        let mut conversation = Conversation::new(dictionary, options, jobs, events.clone(), shared.clone());
+        let matcher = agent.matcher().another();
+        let worker = Worker::new(agent, options.errand.clone(), messages.clone(), shared.clone());
+        let worker = std::thread::spawn(move || worker.run(&work));
+        let mut conversation = Conversation::new(dictionary, matcher, options, jobs, events.clone(), shared.clone());
         std::thread::spawn(move || {
             while !conversation.is_over() {
                 let message = match inbox.recv_timeout(TICK) {
@@ -101,7 +102,7 @@ impl Session {
             }
             // The device's settings are put back before anyone is told that it is over.
             drop(conversation);
-            hands.join().ok();
+            worker.join().ok();
             drop(events);
         });
         (Self { messages, shared }, outbox)

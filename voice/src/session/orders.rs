@@ -3,12 +3,12 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use tapsight_planner::{Control, Secrets, Step};
-use tapsight_scenarios::FlowWriter;
-use tapsight_screen::{Action, Element, Key, Point, Role, State};
+use tapsight_agent::{Action, FlowWriter, Locator};
+use tapsight_planner::{Control, Secrets};
+use tapsight_screen::{Element, Input, Key, Point, Role, State};
 
 use super::conversation::{Bubble, Conversation, Question};
-use super::hands::Job;
+use super::worker::{Job, Outcome};
 use super::{Event, Status};
 use crate::{ALWAYS, Order, Verb, VoiceError, normalised};
 
@@ -19,7 +19,7 @@ const MOST_RECORDED: usize = 10_000;
 pub(super) struct Memory {
     pub secrets: Secrets,
     /// The app in which it began, and what has been done.
-    pub recording: Option<(String, Vec<Job>)>,
+    pub recording: Option<(String, Vec<Action>)>,
     /// The last command, and whether it changed the screen.
     last: Option<(Bubble, bool)>,
     /// The field that has the focus, and what has been typed since.
@@ -34,26 +34,13 @@ impl Memory {
     }
 }
 
-fn step(step: Step) -> Job {
-    Job::Step(Box::new(step))
-}
-
-fn erasing(count: usize) -> Job {
-    Job::Act(Action::Press(vec![Key::BACKSPACE; count]))
+fn erasing(count: usize) -> Action {
+    Action::Press(vec![Key::BACKSPACE; count])
 }
 
 impl Conversation {
-    fn control(&self, element: &Element) -> Control {
-        let screen = self.registry.screen();
-        let known = Control::all_of(screen)
-            .into_iter()
-            .find(|control| control.bounds == element.bounds && control.role == element.role);
-        let mut control = known.unwrap_or_else(|| Control::of(element, screen));
-        control.point = element.point;
-        if element.role == Role::Field {
-            control.label = element.caption.clone().unwrap_or(control.label);
-        }
-        control
+    fn locator(&self, element: &Element) -> Locator {
+        Control::for_element(element, self.registry.screen()).into()
     }
 
     pub(super) fn order_at(&self, point: Point) -> Order {
@@ -65,12 +52,6 @@ impl Conversation {
             element.point = point;
             Order::Use(Verb::Tap, Box::new(element))
         })
-    }
-
-    fn harm(&mut self, order: &Order) -> Option<String> {
-        let aimed = if let Order::TapAt(point) = order { self.order_at(*point) } else { order.clone() };
-        let control = self.control(aimed.element()?);
-        self.options.errand.policy.harm(&control, self.registry.screen(), &mut self.matcher).map(str::to_owned)
     }
 
     pub(super) fn carry_out(&mut self, bubble: Bubble, order: Order, is_confirmed: bool) {
@@ -102,16 +83,11 @@ impl Conversation {
             order => order,
         };
         let bubble = Bubble { order: Some(order.clone()), ..bubble };
-        if let Some(harm) = self.harm(&order).filter(|_| !is_confirmed) {
-            self.show(
-                &bubble,
-                Status::Confirming,
-                format!("{order}? That is marked \"{harm}\". Say \"confirm\" or \"cancel\""),
-            );
-            self.question = Some((bubble, Question::Confirm(order), Instant::now()));
-            return;
-        }
-        match self.job(&order) {
+        let job = match &order {
+            Order::Pursue(goal) => goal.parse().map(|goal| Some(Job::Pursue(goal))).map_err(|error| format!("{error}")),
+            _ => self.action(&order).map(|action| action.map(|action| Job::Perform(action, is_confirmed))),
+        };
+        match job {
             Ok(Some(job)) => {
                 (self.context.numbers, self.context.grid) = (None, None);
                 self.shared.is_stopped.store(false, Ordering::Relaxed);
@@ -133,34 +109,25 @@ impl Conversation {
     }
 
     /// `None` for an order that needs no device.
-    fn job(&mut self, order: &Order) -> Result<Option<Job>, String> {
+    fn action(&mut self, order: &Order) -> Result<Option<Action>, String> {
         Ok(Some(match order {
             Order::Use(verb @ (Verb::TurnOn | Verb::TurnOff), toggle)
                 if toggle.is(State::Checked) == (*verb == Verb::TurnOn) =>
             {
                 return Ok(None);
             }
-            Order::Use(Verb::LongPress, element) => step(Step::Hold(self.control(element))),
-            Order::Use(_, element) => step(Step::Tap(self.control(element))),
-            Order::TapAt(point) => Job::Act(Action::Tap(*point)),
-            Order::Press(key) => Job::Act(Action::Press(vec![*key])),
-            Order::Scroll(toward, None) => step(Step::Scroll(*toward)),
-            Order::Scroll(toward, Some(area)) => Job::Act(tapsight_executor::scroll_within(*area, *toward)),
-            Order::Swipe(finger) => step(Step::Swipe(*finger)),
-            Order::Drag(from, to) => Job::Act(Action::Drag { from: *from, to: *to }),
-            Order::Open(app) => Job::Open(app.clone()),
-            Order::Pursue(goal) => Job::Pursue(goal.parse().map_err(|error| format!("{error}"))?),
-            Order::Type(text) => {
-                if let Some(field) = &self.memory.field {
-                    self.memory.secrets.consider(field.caption.as_ref().unwrap_or(&field.label), text);
-                }
-                let is_black = self.scene.as_ref().is_some_and(|scene| scene.sight.frame.is_black());
-                if is_black {
-                    Job::Act(Action::Type(text.clone()))
-                } else {
-                    step(Step::Type { field: None, text: text.clone(), erase: 0 })
-                }
-            }
+            Order::Use(Verb::LongPress, element) => Action::LongPress(self.locator(element)),
+            Order::Use(_, element) => Action::Tap(self.locator(element)),
+            Order::TapAt(point) => Action::Tap((*point).into()),
+            Order::Press(key) => Action::press(*key),
+            Order::Scroll(toward, area) => match area.map(|area| tapsight_executor::scroll_within(area, *toward)) {
+                Some(Input::Swipe { from, to, duration }) => Action::Stroke { from, to, duration },
+                _ => Action::Scroll(*toward),
+            },
+            Order::Swipe(finger) => Action::Swipe(*finger),
+            Order::Drag(from, to) => Action::Drag { from: *from, to: *to },
+            Order::Open(app) => Action::Open(app.clone()),
+            Order::Type(text) => Action::typing(text),
             Order::DeleteWord => {
                 let shown = || {
                     let field = self.memory.field.as_ref()?;
@@ -201,7 +168,7 @@ impl Conversation {
     }
 
     /// The reverse of the last command, which from now on counts as a failed attempt.
-    fn undoing(&mut self) -> Result<Job, String> {
+    fn undoing(&mut self) -> Result<Action, String> {
         let (bubble, has_changed) = self.memory.last.take().ok_or("there is nothing to undo")?;
         self.failed(&bubble.heard);
         let is_toggled = |element: &Element| {
@@ -213,20 +180,20 @@ impl Conversation {
             // One narrow letter looks like no more than the caret.
             Some(Order::Type(text)) => erasing(text.chars().count()),
             _ if !has_changed => return Err("it changed nothing on the screen".into()),
-            Some(Order::Scroll(toward, _)) => step(Step::Scroll(toward.opposite())),
-            Some(Order::Swipe(finger)) => step(Step::Swipe(finger.opposite())),
-            Some(Order::Drag(from, to)) => Job::Act(Action::Drag { from: *to, to: *from }),
+            Some(Order::Scroll(toward, _)) => Action::Scroll(toward.opposite()),
+            Some(Order::Swipe(finger)) => Action::Swipe(finger.opposite()),
+            Some(Order::Drag(from, to)) => Action::Drag { from: *to, to: *from },
             Some(Order::Use(_, element)) => match is_toggled(element).filter(|now| now.role != Role::Radio) {
-                Some(toggle) => step(Step::Tap(self.control(toggle))),
+                Some(toggle) => Action::Tap(self.locator(toggle)),
                 // On the same screen Back would leave it, and undo nothing.
                 None if element.role != Role::Field
                     && self.registry.numbered().any(|now| now.id == element.id && now.bounds == element.bounds) =>
                 {
                     return Err("that tap cannot be undone".into());
                 }
-                None => step(Step::Back),
+                None => Action::press(Key::BACK),
             },
-            Some(Order::Open(_) | Order::Pursue(_) | Order::TapAt(_)) => step(Step::Back),
+            Some(Order::Open(_) | Order::Pursue(_) | Order::TapAt(_)) => Action::press(Key::BACK),
             _ => return Err("that cannot be undone".into()),
         })
     }
@@ -247,19 +214,28 @@ impl Conversation {
         self.prompt(self.options.prompt_delay)
     }
 
-    pub(super) fn finished(&mut self, outcome: Result<(bool, Vec<Job>), String>) -> Result<(), VoiceError> {
+    pub(super) fn finished(&mut self, outcome: Outcome) -> Result<(), VoiceError> {
         let Some(bubble @ Bubble { order: Some(order), .. }) = &self.running.take() else { return Ok(()) };
-        let (has_changed, jobs) = match outcome {
-            Ok(done) => done,
-            Err(cause) => {
+        let (has_changed, actions) = match outcome {
+            Outcome::Done { has_changed, actions } => (has_changed, actions),
+            Outcome::Refused(harm) => {
+                self.show(
+                    bubble,
+                    Status::Confirming,
+                    format!("{order}? That is marked \"{harm}\". Say \"confirm\" or \"cancel\""),
+                );
+                self.question = Some((bubble.clone(), Question::Confirm(order.clone()), Instant::now()));
+                return Ok(());
+            }
+            Outcome::Failed(cause) => {
                 self.refuse(bubble, cause);
                 return Ok(());
             }
         };
         let memory = &mut self.memory;
-        match (order, jobs.first()) {
+        match (order, actions.first()) {
             (Order::Type(text), _) => memory.typed += text,
-            (_, Some(Job::Act(Action::Press(keys)))) if keys.contains(&Key::BACKSPACE) => {
+            (_, Some(Action::Press(keys))) if keys.contains(&Key::BACKSPACE) => {
                 keys.iter().for_each(|_| _ = memory.typed.pop())
             }
             _ => {
@@ -268,7 +244,7 @@ impl Conversation {
             }
         }
         if let Some((_, recorded)) = memory.recording.as_mut().filter(|(_, recorded)| recorded.len() < MOST_RECORDED) {
-            recorded.extend(jobs);
+            recorded.extend(actions);
         }
         memory.last = Some((bubble.clone(), has_changed)).filter(|_| *order != Order::Undo);
         self.show(
@@ -287,22 +263,12 @@ impl Conversation {
 
     pub(super) fn record(&mut self, is_on: bool) {
         let app = self.scene.as_ref().and_then(|scene| scene.package.clone()).unwrap_or_default();
-        let Some((app, jobs)) = std::mem::replace(&mut self.memory.recording, is_on.then_some((app, Vec::new())))
+        let Some((app, actions)) = std::mem::replace(&mut self.memory.recording, is_on.then_some((app, Vec::new())))
         else {
             return;
         };
         let mut flow = FlowWriter::new(&app, "Recorded in the console", &self.memory.secrets);
-        flow.add(&[Step::Resume]);
-        for run in jobs.chunk_by(|a, b| matches!((a, b), (Job::Step(_), Job::Step(_)))) {
-            match run {
-                [Job::Act(action)] => flow.add_action(action),
-                _ => flow.add(
-                    &run.iter()
-                        .filter_map(|job| if let Job::Step(step) = job { Some((**step).clone()) } else { None })
-                        .collect::<Vec<_>>(),
-                ),
-            }
-        }
+        flow.add(&[vec![Action::launch(&app)], actions].concat());
         self.tell(Event::Scenario { yaml: flow.to_string() });
     }
 }

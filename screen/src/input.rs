@@ -1,4 +1,4 @@
-//! What can be done to a device.
+//! What a device can be sent.
 
 use std::str::FromStr;
 use std::time::Duration;
@@ -81,10 +81,10 @@ impl FromStr for Key {
     }
 }
 
-/// One thing done to a device. Points are in the pixels of its latest frame.
+/// One touch, key press or launch, as the device gets it. Points are in the pixels of its latest frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Action {
+pub enum Input {
     /// A touch.
     Tap(Point),
     /// Two quick touches.

@@ -2,16 +2,15 @@
 
 use std::fmt::Write;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
 use rmcp::model::{CallToolResult, ContentBlock};
-use tapsight_agent::{Agent, Glimpse, Target, Touch};
-use tapsight_matching::Match;
-use tapsight_planner::{Control, Effect, Step};
-use tapsight_scenarios::{Loader, RunOptions, Selection};
-use tapsight_screen::{Action, Role};
+use tapsight::{FlowError, RunOptions, run_flow};
+use tapsight_agent::{Action, Agent, AgentError, Located, Locator, Snapshot};
+use tapsight_planner::Control;
+use tapsight_screen::Role;
 
 use super::tools::Call;
 use crate::commands::{phrase, see::drawn};
@@ -25,14 +24,14 @@ pub struct Operator {
     /// Connected at the first call, so that a client can start before a device is attached.
     agent: Option<Agent>,
     /// The screen that the latest numbers belong to.
-    listed: Option<Glimpse>,
+    listed: Option<Snapshot>,
 }
 
-fn target(text: &str) -> Result<Target> {
-    phrase(text).map(Target::Phrase).map_err(|cause| anyhow!(cause))
+fn target(text: &str) -> Result<Locator> {
+    phrase(text).map(Locator::Phrase).map_err(|cause| anyhow!(cause))
 }
 
-fn describe(Glimpse { sight, package, .. }: &Glimpse) -> String {
+fn describe(Snapshot { sight, package, .. }: &Snapshot) -> String {
     let notes = [
         (sight.frame.is_black(), "; it is black, as the app forbids screenshots"),
         (sight.screen.overlay.is_some(), "; a dialog or menu is open"),
@@ -68,18 +67,16 @@ impl Operator {
         };
         let wants_picture = matches!(call, Call::Look { picture: true });
         let outcome = self.act(&mut agent, call, is_cancelled);
-        let seen = agent.glimpse();
+        let seen = agent.snapshot();
         let has_failed = outcome.is_err() || seen.is_err();
         let parts = [
             outcome.unwrap_or_else(|error| error.to_string()),
             seen.as_ref().map_or_else(ToString::to_string, describe),
         ];
-        let mut content = vec![ContentBlock::text(parts.join("\n").trim())];
-        let picture = seen
-            .as_ref()
-            .ok()
-            .filter(|_| wants_picture)
-            .and_then(|seen| drawn(&seen.sight.frame, &seen.sight.screen).thumbnail(PICTURE_SIDE, &[]).ok());
+        let mut content = vec![ContentBlock::text(agent.secrets().masked(parts.join("\n")).trim())];
+        let picture = seen.as_ref().ok().filter(|_| wants_picture).and_then(|Snapshot { sight, .. }| {
+            drawn(&sight.frame, &sight.screen).thumbnail(PICTURE_SIDE, &agent.secrets().areas_on(&sight.screen)).ok()
+        });
         content.extend(
             picture
                 .map(|jpeg| ContentBlock::image(base64::engine::general_purpose::STANDARD.encode(jpeg), "image/jpeg")),
@@ -89,61 +86,61 @@ impl Operator {
         if has_failed { CallToolResult::error(content) } else { CallToolResult::success(content) }
     }
 
+    fn numbered(&self, number: usize) -> Result<Locator> {
+        let screen = &self.listed.as_ref().context("look first, to get the numbers")?.sight.screen;
+        let element = number
+            .checked_sub(1)
+            .and_then(|at| screen.elements.get(at))
+            .context("the latest list has no such number")?;
+        ensure!(element.role != Role::Region, "that is an area; swipe instead");
+        Ok(Control::for_element(element, screen).into())
+    }
+
     fn act(&mut self, agent: &mut Agent, call: Call, is_cancelled: &dyn Fn() -> bool) -> Result<String> {
         Ok(match call {
             Call::Look { .. } => String::new(),
-            Call::Tap { target: Some(text), number: None, long } => format!(
-                "Touched the {}",
-                agent.touch(&target(&text)?, if long { Touch::LongPress } else { Touch::Tap })?
-            ),
-            Call::Tap { target: None, number: Some(number), long } => {
-                let sight = &self.listed.as_ref().context("look first, to get the numbers")?.sight;
-                let element = number
-                    .checked_sub(1)
-                    .and_then(|at| sight.screen.elements.get(at))
-                    .context("the latest list has no such number")?;
-                let listed = Control::all_of(&sight.screen)
-                    .into_iter()
-                    .find(|control| control.bounds == element.bounds)
-                    .context("that is an area; swipe instead")?;
-                let now = agent.glimpse()?.sight;
-                let control = listed
-                    .find_again(&now.screen)
-                    .with_context(|| format!("{listed} has gone, so nothing was touched"))?;
-                ensure!(
-                    agent.take(&if long { Step::Hold(control) } else { Step::Tap(control) }, &now, "")?
-                        != Effect::NotTaken,
-                    "{listed} keeps moving, so nothing was touched"
-                );
-                format!("Touched {listed}")
+            Call::Tap { target: text, number, long } => {
+                let locator = match (text, number) {
+                    (Some(text), None) => target(&text)?,
+                    (None, Some(number)) => self.numbered(number)?,
+                    _ => bail!("give either a target or a number"),
+                };
+                let event = agent.perform(&if long { Action::LongPress(locator) } else { Action::Tap(locator) })?;
+                format!("Touched the {}", event.element.context("nothing was touched")?)
             }
-            Call::Tap { .. } => bail!("give either a target or a number"),
-            Call::Type { text, into } => format!(
-                "Typed; the reading back says {:?}",
-                agent.type_text(&text, into.as_deref().map(target).transpose()?.as_ref())?
-            ),
+            Call::Type { text, into } => {
+                let event =
+                    agent.perform(&Action::Type { text, into: into.as_deref().map(target).transpose()?, erase: 0 })?;
+                format!("Typed; the reading back says {:?}", event.typed.context("nothing was typed")?)
+            }
             Call::Swipe { direction } => agent.swipe(direction).map(|()| format!("Swiped {direction}"))?,
             Call::Press { key } => agent
-                .act(&Action::Press(vec![key.parse().map_err(|cause: String| anyhow!(cause))?]))
-                .map(|()| format!("Pressed {key}"))?,
+                .perform(&Action::press(key.parse().map_err(|cause: String| anyhow!(cause))?))
+                .map(|_| format!("Pressed {key}"))?,
             Call::Open { app } => agent.open(&app).map(|()| format!("Opened {app}"))?,
             Call::WaitFor { target: text, gone, seconds } => {
-                let (wanted, seconds, start) = (target(&text)?, seconds.unwrap_or(15), Instant::now());
+                let (wanted, seconds) = (target(&text)?, seconds.unwrap_or(15));
                 ensure!(
                     seconds <= MOST_WAIT_SECONDS,
                     "a wait lasts at most {MOST_WAIT_SECONDS} s; call it again for longer"
                 );
-                while matches!(agent.find(&wanted)?, Match::NotFound(_)) != gone {
-                    ensure!(
-                        start.elapsed() < Duration::from_secs(seconds) && !is_cancelled(),
+                let failure = || {
+                    AgentError::Unsure(format!(
                         "after {seconds} s, {wanted} {}",
                         if gone { "still shows" } else { "does not show" }
-                    );
-                }
+                    ))
+                };
+                agent.wait_until(Duration::from_secs(seconds), |agent, look| match agent.locate(&wanted, look)? {
+                    located if matches!(located, Located::Absent(_)) == gone && !look.sight.frame.is_black() => {
+                        Ok(Ok(()))
+                    }
+                    _ if is_cancelled() => Err(failure()),
+                    _ => Ok(Err(failure())),
+                })?;
                 format!("{wanted} {}", if gone { "has gone" } else { "shows" })
             }
             Call::Do { goal, with, max_steps } => {
-                let (mut errand, mut steps) = (self.settings.errand()?, String::new());
+                let (mut errand, mut steps) = (self.settings.goal_options()?, String::new());
                 (errand.values, errand.most_steps) =
                     (with.into_iter().collect(), max_steps.unwrap_or(errand.most_steps));
                 let attempt = agent.pursue(&goal.parse()?, &errand, &mut |step, _| {
@@ -154,26 +151,20 @@ impl Operator {
                 format!("{steps}Reached: {}", attempt.account)
             }
             Call::RunScenario { path, env } => {
-                let (mut loader, mut options) = (Loader::default(), RunOptions::default());
-                let plan = loader.plan(&[path], &Selection::default());
-                ensure!(
-                    !loader.has_errors(),
-                    "{}",
-                    loader.problems().map(ToString::to_string).collect::<Vec<_>>().join("\n")
-                );
-                ensure!(plan.flows().next().is_some(), "there is no flow at that path");
+                let mut options = RunOptions::default();
                 (options.variables, options.errand, options.folder) =
-                    (env.into_iter().collect(), self.settings.errand()?, data_folder()?.join("mcp-results"));
-                let (report, page) = (
-                    tapsight_scenarios::run(&plan, std::slice::from_mut(agent), &options, &|_| {})?,
-                    options.folder.join("report.html"),
-                );
-                report.write_html(&page)?;
-                let failures: String =
-                    report.flows.iter().filter_map(|flow| Some(format!("{}\n", flow.failure.as_ref()?))).collect();
-                let summary = format!("{failures}{}. The report is {}", report.summary(), page.display());
-                ensure!(report.passed(), "{summary}");
-                summary
+                    (env.into_iter().collect(), self.settings.goal_options()?, data_folder()?.join("mcp-results"));
+                let (outcome, page) = (run_flow(agent, path, &options), options.folder.join("report.html"));
+                match outcome {
+                    Ok(report) => report
+                        .write_html(&page)
+                        .map(|()| format!("{}. The report is {}", report.summary(), page.display()))?,
+                    Err(ref error @ FlowError::Failed(ref report)) => {
+                        report.write_html(&page)?;
+                        bail!("{error}. The report is {}", page.display())
+                    }
+                    Err(error) => return Err(error.into()),
+                }
             }
         })
     }

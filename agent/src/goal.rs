@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use tapsight_models::Ollama;
 use tapsight_planner::{
-    Adviser, AppMap, Brief, Effect, Goal, MapError, Next, Policy, Pursuit, Secrets, Step, Values, is_home_screen,
+    Adviser, AppMap, Brief, Effect, Goal, GoalError, MapError, Next, Policy, Pursuit, Secrets, Step, Values,
+    is_home_screen,
 };
 
-use crate::{Agent, AgentError};
+use crate::{Action, Agent, AgentError, CrashWatch, StepOptions};
 
 /// Leaves alone what costs money, destroys data, sends to other people or signs out.
 pub fn default_policy() -> Policy {
@@ -22,7 +23,7 @@ pub fn default_policy() -> Policy {
 /// How a goal is pursued. Start from the default and change what you need.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Errand {
+pub struct GoalOptions {
     /// It gives up after this many steps.
     pub most_steps: usize,
     /// Values for fields.
@@ -37,7 +38,7 @@ pub struct Errand {
     pub model_timeout: Duration,
 }
 
-impl Default for Errand {
+impl Default for GoalOptions {
     fn default() -> Self {
         let (values, policy) = (Values::default(), default_policy());
         Self {
@@ -51,7 +52,23 @@ impl Default for Errand {
     }
 }
 
-impl Errand {
+impl GoalOptions {
+    /// Adds a value for the field of that name.
+    pub fn with(mut self, name: &str, value: &str) -> Self {
+        self.values.insert(name, value);
+        self
+    }
+
+    /// Lifts the policy's ban on a kind of harm, on labels with these words, or on `all`.
+    pub fn allow(self, kind: &str) -> Self {
+        Self { policy: self.policy.allowing([kind.to_owned()]), ..self }
+    }
+
+    /// Gives up after this many steps.
+    pub fn max_steps(self, most_steps: usize) -> Self {
+        Self { most_steps, ..self }
+    }
+
     /// The map of this package.
     pub fn map(&self, app: &str) -> Result<AppMap, MapError> {
         self.maps
@@ -86,32 +103,45 @@ pub struct Attempt {
     pub secrets: Secrets,
 }
 
+impl Attempt {
+    /// The route as actions, such as a [`FlowWriter`](crate::FlowWriter) takes.
+    pub fn actions(&self) -> Vec<Action> {
+        self.route.iter().map(|step| Action::for_step(step, &self.app)).collect()
+    }
+}
+
 impl Agent {
+    /// Pursues a goal such as "switch to the dark theme", and fails unless the screen shows that it is met.
+    pub fn reach(&mut self, goal: &str, options: &GoalOptions) -> Result<Attempt, AgentError> {
+        let goal = goal.parse().map_err(|error: GoalError| AgentError::BadInput(error.to_string()))?;
+        let attempt = self.pursue(&goal, options, &mut |_, _| ControlFlow::Continue(()))?;
+        if attempt.is_reached { Ok(attempt) } else { Err(AgentError::NotReached(Box::new(attempt))) }
+    }
+
     /// Pursues a goal from the current screen. `tell` is given each step and its reason, with secrets masked, before
     /// the step is taken; it can end the pursuit there.
     pub fn pursue(
         &mut self,
         goal: &Goal,
-        errand: &Errand,
+        options: &GoalOptions,
         tell: &mut dyn FnMut(&str, &str) -> ControlFlow<()>,
     ) -> Result<Attempt, AgentError> {
-        let model = errand.language_model.as_ref().map(|model| Ollama::new(model, errand.model_timeout));
+        let model = options.language_model.as_ref().map(|model| Ollama::new(model, options.model_timeout));
         let mut adviser = model.and_then(|model| model.map_err(|error| log::warn!("{error}")).ok()).map(Adviser::new);
         let goal = adviser.as_mut().map_or_else(|| goal.clone(), |adviser| adviser.split(goal));
         self.device.pass_lock_screen()?;
-        self.await_stillness()?;
-        let (mut seen, earlier_crashes) = (self.glimpse()?, self.device.crashes()?);
+        self.settle()?;
+        let (mut seen, mut crashes) = (self.snapshot()?, CrashWatch::new(&self.device)?);
         let first_app = seen.package.clone().unwrap_or_default();
-        let mut pursuit = Pursuit::new(&goal, errand.brief(&first_app), errand.map(&first_app)?).advised_by(adviser);
+        let mut pursuit = Pursuit::new(&goal, options.brief(&first_app), options.map(&first_app)?).advised_by(adviser);
         let (mut app, mut effect, mut steps) = (first_app.clone(), Effect::NotTaken, 0);
         let (is_reached, account) = loop {
             if let Some(package) = seen.package.clone().filter(|package| *package != app) {
-                if let Some(crash) =
-                    self.device.crashes()?.iter().find(|crash| crash.package == app && !earlier_crashes.contains(crash))
-                {
+                crashes.watch(&app);
+                if let Some(crash) = crashes.check(&self.device)? {
                     break (false, pursuit.secrets().masked(crash.to_string()));
                 } else if is_home_screen(&app) {
-                    pursuit.enter(&package, errand.map(&package)?);
+                    pursuit.enter(&package, options.map(&package)?);
                     app = package;
                 }
             }
@@ -121,15 +151,22 @@ impl Agent {
                 Next::Take(decision) => decision,
             };
             if decision.step != Step::Wait {
-                if steps >= errand.most_steps {
+                if steps >= options.most_steps {
                     break (false, format!("after {steps} steps, {}", pursuit.gap()));
                 } else if tell(&pursuit.secrets().masked(decision.step.to_string()), &decision.reason).is_break() {
                     break (false, "it was stopped".into());
                 }
                 steps += 1;
             }
-            effect = self.take(&decision.step, &seen.sight, &app)?;
-            seen = self.glimpse()?;
+            self.secrets.add_all(pursuit.secrets());
+            effect = match self
+                .perform_with(&Action::for_step(&decision.step, &app), &StepOptions::decided(&decision, &seen.sight))
+            {
+                Err(error) if error.is_missed_target() => Effect::NotTaken,
+                Err(refusal @ AgentError::Refused { .. }) => break (false, refusal.to_string()),
+                event => event?.effect(),
+            };
+            seen = self.snapshot()?;
         };
         Ok(Attempt {
             is_reached,

@@ -1,0 +1,88 @@
+//! Screenshots: from the display that is lit, in whichever encoding this link carries faster.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use tapsight_screen::Frame;
+
+use crate::parse::dumpsys::{self, DisplayIds};
+use crate::parse::screencap;
+use crate::{Device, DeviceError, FrameSource};
+
+/// A phone takes about this long to compress a PNG, so a raw frame that is quicker cannot be beaten.
+const SLOW_RAW_FRAME: Duration = Duration::from_millis(600);
+
+/// Frames from Android's `screencap` command.
+#[derive(Debug, Default)]
+pub(crate) struct Screencap(Mutex<Timings>);
+
+/// How long the latest frame of each encoding took.
+#[derive(Debug, Default)]
+struct Timings {
+    raw_time: Option<Duration>,
+    png_time: Option<Duration>,
+}
+
+impl FrameSource for Screencap {
+    fn capture(&self, device: &Device) -> Result<Frame, DeviceError> {
+        let mut timings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let ((frame, warned), known) = (timings.screencap(device)?, device.display().ids);
+        // A foldable changes display when it is opened or shut, and the one that it left goes black.
+        if warned || (known.is_some() && frame.is_black()) {
+            let lit = lit_display(device)?;
+            if lit.is_some() && lit != known {
+                device.display().ids = lit;
+                return Ok(timings.screencap(device)?.0);
+            }
+        }
+        Ok(frame)
+    }
+}
+
+impl Timings {
+    fn prefers_png(&self) -> bool {
+        self.raw_time.is_some_and(|raw| raw > SLOW_RAW_FRAME && self.png_time.is_none_or(|png| png < raw))
+    }
+
+    /// The frame, and whether the device warned that it has several displays.
+    fn screencap(&mut self, device: &Device) -> Result<(Frame, bool), DeviceError> {
+        let png = self.prefers_png();
+        let display = device.display().ids.map(|ids| format!(" -d {}", ids.physical)).unwrap_or_default();
+        let start = Instant::now();
+        let output = device.query(&format!("screencap{display}{}", if png { " -p" } else { "" }))?;
+        let parsed = screencap::parse(if output.stdout.is_empty() { &output.stderr } else { &output.stdout });
+        // A raw format that is unknown here counts as endlessly slow, so PNG takes over.
+        let time = Some(if parsed.is_ok() { start.elapsed() } else { Duration::MAX });
+        *(if png { &mut self.png_time } else { &mut self.raw_time }) = time;
+        let noise = [&output.stderr[..], &output.stdout[..output.stdout.len().min(256)]].concat();
+        match parsed {
+            Ok(frame) => Ok((frame, String::from_utf8_lossy(&noise).contains("Multiple displays"))),
+            Err(_) if !png && self.prefers_png() => self.screencap(device),
+            Err(cause) => Err(DeviceError::BadFrame(cause)),
+        }
+    }
+}
+
+fn lit_display(device: &Device) -> Result<Option<DisplayIds>, DeviceError> {
+    match dumpsys::lit_display(&device.query("cmd display get-displays")?.text()) {
+        None => Ok(dumpsys::active_viewport(&device.query("dumpsys display")?.text())),
+        found => Ok(found),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn png_is_tried_on_a_slow_link_and_kept_only_if_faster() {
+        let prefers = |raw, png: Option<u64>| {
+            let (raw_time, png_time) = (Some(Duration::from_millis(raw)), png.map(Duration::from_millis));
+            Timings { raw_time, png_time }.prefers_png()
+        };
+        assert_eq!(
+            [prefers(200, None), prefers(3000, None), prefers(3000, Some(900)), prefers(900, Some(2000))],
+            [false, true, true, false]
+        );
+    }
+}

@@ -11,7 +11,7 @@ LINTERS = .cache/linters
 # The commits whose public items must keep working.
 RELEASED = bee5f1a
 
-.PHONY: build-tools test-tools release setup demo test lint check api soak fuzz dist test-install bench test-ollama train evaluate
+.PHONY: build-tools test-tools release setup demo test lint check api soak fuzz dist test-install bench test-ollama test-llama-cpp train evaluate
 
 build-tools:
 	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
@@ -80,6 +80,9 @@ bench: setup release .cache/speech/ready
 
 test-ollama: setup release
 	scripts/test-ollama $(TAPSIGHT)
+
+test-llama-cpp: setup release
+	scripts/test-llama-cpp $(TAPSIGHT)
 
 train: models/training/node_modules/.package-lock.json
 	scripts/train $(STAGES)

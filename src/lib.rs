@@ -29,7 +29,7 @@ pub use tapsight_agent::{
 };
 pub use tapsight_executor::{Device, DeviceError, Server};
 pub use tapsight_perception::{Options as PerceiverOptions, Perceiver, Template};
-pub use tapsight_planner::Goal;
+pub use tapsight_planner::{Ending, Goal};
 use tapsight_scenarios::{Loader, ReportError, Selection};
 pub use tapsight_scenarios::{Report, RunOptions};
 pub use tapsight_screen::{Direction, Element, Frame, Key, Point, Rect, Role, Screen, State};

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
 use tapsight_agent::{Agent, GoalOptions};
 use tapsight_executor::{Device, Server};
+use tapsight_models::ChatModel;
 use tapsight_perception::{Detector, Options, Perceiver};
 
 const MOST_SECONDS: u64 = 86_400;
@@ -36,6 +37,22 @@ pub struct Settings {
     /// How long the vision model may take over a frame [default: 60]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
     pub ollama_timeout: Option<u64>,
+    /// An OpenAI-compatible server whose model helps with goals, such as http://localhost:8080/v1; its key is TAPSIGHT_LLM_KEY
+    #[arg(long, global = true, value_name = "URL", env = "TAPSIGHT_LLM_URL", hide_env_values = true)]
+    pub llm_url: Option<String>,
+
+    /// The model's name on that server
+    #[arg(long, global = true, value_name = "NAME", env = "TAPSIGHT_LLM")]
+    pub llm: Option<String>,
+
+    /// Also show that model the screen, with secrets greyed out
+    #[arg(long, global = true)]
+    pub llm_pictures: bool,
+
+    /// How long that model may take over one step [default: 60]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
+    pub llm_timeout: Option<u64>,
+
     /// How long the device may take over one command, or to come back after a drop [default: 15]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = clap::value_parser!(u64).range(1..=MOST_SECONDS))]
     pub timeout: Option<u64>,
@@ -65,7 +82,13 @@ impl Settings {
         let mut options = GoalOptions::default();
         options.policy = options.policy.avoiding(self.avoid.clone());
         (options.maps, options.language_model) = (Some(data_folder()?.join("maps")), self.ollama_model.clone());
-        options.model_timeout = self.ollama_timeout.map_or(options.model_timeout, seconds);
+        options.model_timeout = self.llm_timeout.or(self.ollama_timeout).map_or(options.model_timeout, seconds);
+        ensure!(
+            self.llm.is_none() || self.llm_url.is_some(),
+            "--llm needs its server; give --llm-url, such as http://localhost:11434/v1"
+        );
+        let model = |url: &String| ChatModel::new(url, self.llm.as_deref().unwrap_or_default(), options.model_timeout);
+        (options.llm, options.llm_sees_pictures) = (self.llm_url.as_ref().map(model).transpose()?, self.llm_pictures);
         Ok(options)
     }
 
@@ -77,6 +100,10 @@ impl Settings {
             models: self.models.or(defaults.models),
             ollama_model: self.ollama_model.or(defaults.ollama_model),
             ollama_timeout: self.ollama_timeout.or(defaults.ollama_timeout),
+            llm_url: self.llm_url.or(defaults.llm_url),
+            llm: self.llm.or(defaults.llm),
+            llm_pictures: self.llm_pictures || defaults.llm_pictures,
+            llm_timeout: self.llm_timeout.or(defaults.llm_timeout),
             timeout: self.timeout.or(defaults.timeout),
             avoid: defaults.avoid,
         }

@@ -122,6 +122,7 @@ impl Action {
             Step::HideKeyboard => Self::HideKeyboard,
             Step::Resume => Self::launch(app),
             Step::Restart => Self::restart(app),
+            Step::Open(name) => Self::Open(name),
             _ => Self::Wait,
         }
     }

@@ -51,6 +51,7 @@ impl Snapshot {
     pub fn observation(&self, effect: Effect) -> Observation<'_> {
         let mut observation = Observation::new(&self.sight.screen, effect);
         (observation.package, observation.is_black) = (self.package.as_deref(), self.sight.frame.is_black());
+        observation.frame = Some(&self.sight.frame);
         observation
     }
 }

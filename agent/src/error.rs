@@ -74,7 +74,7 @@ pub enum AgentError {
     #[error("{0}")]
     Crashed(Box<Crash>),
     /// Nothing shows that a goal was met.
-    #[error("the goal was not reached: {}", .0.account)]
+    #[error("{}", .0.summary())]
     NotReached(Box<crate::Attempt>),
     /// A point lies outside the screen.
     #[error("the point {},{} is off the screen; keep it within {}x{}", .0.x, .0.y, .1.width(), .1.height())]

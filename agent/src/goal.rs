@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use tapsight_models::Ollama;
+use tapsight_models::{ChatModel, Ollama};
 use tapsight_planner::{
-    Adviser, AppMap, Brief, Effect, Goal, GoalError, MapError, Next, Policy, Pursuit, Secrets, Step, Values,
-    is_home_screen,
+    Adviser, AppMap, Brief, Effect, Ending, Goal, GoalError, MapError, Next, Policy, Pursuit, Route, Secrets, Step,
+    Values, is_home_screen,
 };
 
 use crate::{Action, Agent, AgentError, CrashWatch, StepOptions};
@@ -32,10 +32,18 @@ pub struct GoalOptions {
     pub policy: Policy,
     /// The folder of app maps. Without one, nothing is remembered.
     pub maps: Option<PathBuf>,
-    /// A model on the server at `OLLAMA_HOST`, to ask when no label helps.
+    /// A model on the server at `OLLAMA_HOST`, to ask where the scorer is unsure.
     pub language_model: Option<String>,
     /// How long that may take over one question.
     pub model_timeout: Duration,
+    /// A model on an OpenAI-compatible server, to ask instead.
+    pub llm: Option<ChatModel>,
+    /// Whether the model is also shown the screen.
+    pub llm_sees_pictures: bool,
+    /// A route that met this goal before, to follow by sight.
+    pub route: Option<Route>,
+    /// Whether it may plan again where that route breaks.
+    pub may_replan: bool,
 }
 
 impl Default for GoalOptions {
@@ -48,6 +56,10 @@ impl Default for GoalOptions {
             maps: None,
             language_model: None,
             model_timeout: Duration::from_secs(60),
+            llm: None,
+            llm_sees_pictures: false,
+            route: None,
+            may_replan: true,
         }
     }
 }
@@ -77,6 +89,19 @@ impl GoalOptions {
             .map_or_else(AppMap::in_memory, |folder| AppMap::open(folder, app))
     }
 
+    fn pursuit(&self, goal: &Goal, app: &str) -> Result<Pursuit, MapError> {
+        let ollama = || {
+            Ollama::new(self.language_model.as_ref()?, self.model_timeout)
+                .inspect_err(|error| log::warn!("{error}"))
+                .ok()
+        };
+        let adviser =
+            self.llm.clone().map(Adviser::chat).or_else(|| ollama().map(Adviser::new)).filter(|_| self.may_replan);
+        let pursuit = Pursuit::new(goal, self.brief(app), self.map(app)?)
+            .advised_by(adviser.map(|adviser| adviser.showing_pictures(self.llm_sees_pictures)));
+        Ok(self.route.iter().fold(pursuit, |pursuit, route| pursuit.following(route, self.may_replan)))
+    }
+
     /// What the planner is told about this package.
     pub fn brief(&self, app: &str) -> Brief {
         let mut brief = Brief::new(app, self.policy.clone());
@@ -101,9 +126,51 @@ pub struct Attempt {
     pub steps: usize,
     /// The values in the route that must not be shown.
     pub secrets: Secrets,
+    /// Which of the three ways it ended.
+    pub ending: Ending,
+    /// What showed each part of the goal to be met. This and the rest have secrets masked.
+    pub evidence: Vec<String>,
+    /// The steps that may have changed the app's data.
+    pub changes: Vec<String>,
+    /// Every step that was taken.
+    pub history: Vec<TakenStep>,
+    /// The route in a form to keep, for [`GoalOptions::route`].
+    pub route_to_keep: Route,
+    /// Where it left the route that it was given, if it did.
+    pub departure: Option<String>,
+}
+
+/// What is kept of a step's [`Event`](crate::Event).
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct TakenStep {
+    /// What was done.
+    pub step: String,
+    /// Why.
+    pub reason: String,
+    /// Whether anything showed.
+    pub changed: bool,
+    /// How long it took.
+    pub seconds: f64,
 }
 
 impl Attempt {
+    /// The ending, its account and what was changed, as a sentence.
+    pub fn summary(&self) -> String {
+        let ending = match self.ending {
+            Ending::Reached => "reached",
+            Ending::Unconfirmed => "done but unconfirmed",
+            _ => "not reached",
+        };
+        let changes =
+            self.changes.iter().filter(|_| !self.is_reached).map(|change| format!("\n  {change}")).collect::<String>();
+        let account = if self.account.is_empty() { String::new() } else { format!(": {}", self.account) };
+        format!(
+            "{ending}{account}{}{changes}",
+            if changes.is_empty() { "" } else { "\nThese steps may have changed the app:" }
+        )
+    }
+
     /// The route as actions, such as a [`FlowWriter`](crate::FlowWriter) takes.
     pub fn actions(&self) -> Vec<Action> {
         self.route.iter().map(|step| Action::for_step(step, &self.app)).collect()
@@ -126,55 +193,81 @@ impl Agent {
         options: &GoalOptions,
         tell: &mut dyn FnMut(&str, &str) -> ControlFlow<()>,
     ) -> Result<Attempt, AgentError> {
-        let model = options.language_model.as_ref().map(|model| Ollama::new(model, options.model_timeout));
-        let mut adviser = model.and_then(|model| model.map_err(|error| log::warn!("{error}")).ok()).map(Adviser::new);
-        let goal = adviser.as_mut().map_or_else(|| goal.clone(), |adviser| adviser.split(goal));
         self.device.pass_lock_screen()?;
         self.settle()?;
         let (mut seen, mut crashes) = (self.snapshot()?, CrashWatch::new(&self.device)?);
         let first_app = seen.package.clone().unwrap_or_default();
-        let mut pursuit = Pursuit::new(&goal, options.brief(&first_app), options.map(&first_app)?).advised_by(adviser);
-        let (mut app, mut effect, mut steps) = (first_app.clone(), Effect::NotTaken, 0);
-        let (is_reached, account) = loop {
+        let mut pursuit = options.pursuit(goal, &first_app)?;
+        let (mut app, mut effect, mut history, mut steps) = (first_app.clone(), Effect::NotTaken, Vec::new(), 0);
+        let mut has_opened_an_app = false;
+        // An ending that the planner does not know of comes with its own verdict.
+        let (ending, account) = loop {
             if let Some(package) = seen.package.clone().filter(|package| *package != app) {
                 crashes.watch(&app);
                 if let Some(crash) = crashes.check(&self.device)? {
-                    break (false, pursuit.secrets().masked(crash.to_string()));
-                } else if is_home_screen(&app) {
+                    break (Some(Ending::NotReached), crash.to_string());
+                } else if is_home_screen(&app) || has_opened_an_app {
                     pursuit.enter(&package, options.map(&package)?);
                     app = package;
                 }
             }
+            pursuit.add_secrets(&self.secrets);
             let decision = match pursuit.next(&seen.observation(effect), &mut self.matcher)? {
-                Next::Done(evidence) => break (true, evidence),
-                Next::Stuck(cause) => break (false, cause),
+                Next::Done(account) | Next::Stuck(account) => break (None, account),
                 Next::Take(decision) => decision,
             };
+            self.secrets.add_all(pursuit.secrets());
             if decision.step != Step::Wait {
                 if steps >= options.most_steps {
-                    break (false, format!("after {steps} steps, {}", pursuit.gap()));
-                } else if tell(&pursuit.secrets().masked(decision.step.to_string()), &decision.reason).is_break() {
-                    break (false, "it was stopped".into());
+                    break (None, format!("after {steps} steps, {}", pursuit.gap()));
+                } else if tell(&self.secrets.masked(decision.step.to_string()), &decision.reason).is_break() {
+                    break (Some(pursuit.ending()), "it was stopped".into());
                 }
                 steps += 1;
             }
-            self.secrets.add_all(pursuit.secrets());
             effect = match self
                 .perform_with(&Action::for_step(&decision.step, &app), &StepOptions::decided(&decision, &seen.sight))
             {
                 Err(error) if error.is_missed_target() => Effect::NotTaken,
-                Err(refusal @ AgentError::Refused { .. }) => break (false, refusal.to_string()),
-                event => event?.effect(),
+                Err(error @ (AgentError::Refused { .. } | AgentError::Unmatched { .. })) => {
+                    break (Some(Ending::NotReached), error.to_string());
+                }
+                Err(error) => return Err(error),
+                Ok(event) if decision.step == Step::Wait => event.effect(),
+                Ok(event) => {
+                    history.push(TakenStep::of(&event));
+                    event.effect()
+                }
             };
-            seen = self.snapshot()?;
+            (seen, has_opened_an_app) = (self.snapshot()?, matches!(decision.step, Step::Open(_)));
         };
+        if let Some(step) = pursuit
+            .closing_step()
+            .filter(|step| ending.is_none() && tell(&step.to_string(), "to close what was opened").is_continue())
+        {
+            history.push(TakenStep::of(&self.perform(&Action::for_step(&step, &app))?));
+        }
+        let (ending, secrets) = (ending.unwrap_or(pursuit.ending()), pursuit.secrets().clone());
         Ok(Attempt {
-            is_reached,
-            account,
+            is_reached: ending == Ending::Reached,
+            account: secrets.masked(account),
             app: first_app,
             route: pursuit.route(),
             steps,
-            secrets: pursuit.secrets().clone(),
+            ending,
+            evidence: pursuit.evidence(),
+            changes: pursuit.changes(),
+            history,
+            route_to_keep: pursuit.route_to_keep(),
+            departure: pursuit.departure().map(String::from),
+            secrets,
         })
+    }
+}
+
+impl TakenStep {
+    fn of(event: &crate::Event) -> Self {
+        let seconds = (event.time_locating + event.time_acting).as_millis() as f64 / 1000.0;
+        Self { step: event.description.clone(), reason: event.reason.clone(), changed: event.has_changed, seconds }
     }
 }

@@ -39,7 +39,7 @@ pub use crashes::CrashWatch;
 pub use error::AgentError;
 pub use event::Event;
 pub use flow_writer::FlowWriter;
-pub use goal::{Attempt, GoalOptions, default_policy};
+pub use goal::{Attempt, GoalOptions, TakenStep, default_policy};
 pub use locator::{Located, Locator, Selector};
 pub use perform::StepOptions;
 pub use typing::Typed;

@@ -14,6 +14,7 @@
 //! assert_eq!(matcher.find(&screen, "the second Delete").element().map(|e| e.bounds.top), Some(300));
 //! ```
 
+mod description;
 mod icons;
 mod matcher;
 mod meaning;
@@ -28,5 +29,6 @@ pub use icons::are_synonyms;
 pub use matcher::{MOST_PHRASE_CHARACTERS, Matcher};
 pub use opposites::are_opposed;
 pub use outcome::{Basis, Candidate, Match};
+pub use phrase::describes_a_place;
 pub use spelling::reads_as;
 pub use words::{same_word, words};

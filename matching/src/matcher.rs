@@ -2,6 +2,7 @@
 
 use tapsight_screen::{Affordance, Element, Point, Role, Screen};
 
+use crate::description::name_of;
 use crate::meaning::Meaning;
 use crate::phrase::{self, Phrase};
 use crate::spelling::Wanted;
@@ -86,6 +87,9 @@ impl Matcher {
 
     fn resolve(&mut self, scope: Scope, phrase: &Phrase) -> Option<Match> {
         let mut candidates = self.named(scope, phrase);
+        candidates.retain(|each| {
+            phrase.colour.is_none() || each.element.cues.map(|cues| name_of(cues.colour)) == phrase.colour
+        });
         if candidates.is_empty() {
             return None;
         }
@@ -108,6 +112,9 @@ impl Matcher {
                 }
             });
             candidates = distinct(by_anchor.collect(), scope.screen);
+        }
+        if let Some(region) = phrase.region {
+            candidates = region.keep(candidates, scope.screen, phrase.order.is_some());
         }
         if let Some(order) = phrase.order {
             candidates = place::pick(candidates, order, slack);
@@ -137,7 +144,7 @@ impl Matcher {
         }
         let best = candidates.iter().map(|candidate| candidate.score).fold(0.0, f32::max);
         // One that is counted or placed must not drop out for being misread, or for being missed as a control.
-        let is_placed = phrase.anchor.is_some() || phrase.order.is_some();
+        let is_placed = phrase.anchor.is_some() || phrase.order.is_some() || phrase.region.is_some();
         let leader = candidates.iter().find(|candidate| candidate.score == best).map(|leader| leader.element.clone());
         let is_twin = |element: &Element| leader.as_ref().is_some_and(|leader| are_twins(leader, element));
         candidates.retain(|each| {

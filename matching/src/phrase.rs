@@ -1,7 +1,8 @@
-//! The grammar of a phrase: "[the] [second] [Delete] [button] [next to Groceries]".
+//! The grammar of a phrase: "[the] [second] [red] [Delete] [button] [next to Groceries] [at the top right]".
 
 use tapsight_screen::{Direction, Role};
 
+use crate::description::{Region, colour_named};
 use crate::words::words;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,14 +28,20 @@ pub(crate) struct Phrase {
     pub roles: &'static [Role],
     pub order: Option<Order>,
     pub anchor: Option<(Relation, String)>,
+    pub colour: Option<&'static str>,
+    pub region: Option<Region>,
 }
 
 const ORDINALS: [&str; 10] =
     ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 #[rustfmt::skip]
 const RELATIONS: &[(&str, Relation)] = &[
-    ("to the left of", Relation::Toward(Direction::Left)), ("left of", Relation::Toward(Direction::Left)),
-    ("to the right of", Relation::Toward(Direction::Right)), ("right of", Relation::Toward(Direction::Right)),
+    ("to the left of", Relation::Toward(Direction::Left)), ("on the left of", Relation::Toward(Direction::Left)),
+    ("left of", Relation::Toward(Direction::Left)), ("left to", Relation::Toward(Direction::Left)), ("before", Relation::Toward(Direction::Left)),
+    ("to the right of", Relation::Toward(Direction::Right)), ("on the right of", Relation::Toward(Direction::Right)),
+    ("right of", Relation::Toward(Direction::Right)), ("right to", Relation::Toward(Direction::Right)), ("after", Relation::Toward(Direction::Right)),
+    ("underneath", Relation::Toward(Direction::Down)), ("on top of", Relation::Toward(Direction::Up)),
+    ("adjacent to", Relation::Beside), ("in front of", Relation::Beside),
     ("below", Relation::Toward(Direction::Down)), ("under", Relation::Toward(Direction::Down)), ("beneath", Relation::Toward(Direction::Down)),
     ("above", Relation::Toward(Direction::Up)), ("over", Relation::Toward(Direction::Up)),
     ("next to", Relation::Beside), ("beside", Relation::Beside), ("near", Relation::Beside), ("for", Relation::Beside),
@@ -47,6 +54,46 @@ const NOUNS: &[(&str, &[Role])] = &[
     ("input", &[Role::Field]), ("box", &[Role::Field, Role::Checkbox]), ("switch", &[Role::Switch]), ("toggle", &[Role::Switch, Role::Checkbox]),
     ("checkbox", &[Role::Checkbox]), ("radio", &[Role::Radio]), ("option", &[Role::Radio, Role::Row]), ("tab", &[Role::Tab]), ("row", &[Role::Row]),
     ("item", &[Role::Row]), ("link", &[Role::Link]), ("slider", &[Role::Slider]), ("image", &[Role::Image]), ("card", &[Role::Image]),
+    ("picture", &[Role::Image]), ("photo", &[Role::Image]), ("thumbnail", &[Role::Image]), ("symbol", &[Role::Icon]), ("logo", &[Role::Icon, Role::Image]),
+    ("bar", &[Role::Field]), ("text", &[Role::Text, Role::Link, Role::Row, Role::Button, Role::Tab]), ("result", &[Role::Row]), ("suggestion", &[Role::Row]),
+];
+/// Where only its place tells it from the rest, an "option" is anything at all.
+const ANYTHING: &[Role] = &[
+    Role::Button,
+    Role::Icon,
+    Role::Field,
+    Role::Switch,
+    Role::Checkbox,
+    Role::Radio,
+    Role::Tab,
+    Role::Row,
+    Role::Link,
+    Role::Image,
+    Role::Text,
+];
+/// These say nothing of which element is meant.
+const ASIDES: [&str; 21] = [
+    "of the screen",
+    "on the screen",
+    "in the screen",
+    "of the page",
+    "on the page",
+    "in the page",
+    "of screen",
+    "on screen",
+    "of page",
+    "which is",
+    "that is",
+    "located",
+    "displayed",
+    "present",
+    "just",
+    "immediately",
+    "directly",
+    "side",
+    "labeled",
+    "labelled",
+    "that says",
 ];
 
 impl Phrase {
@@ -91,8 +138,59 @@ fn opens_with(tokens: &[String], words: &str) -> bool {
 
 /// Every reading but the literal one, those that keep most of the words as the name first.
 pub(crate) fn readings(text: &str) -> Vec<Phrase> {
-    let tokens = tokens(text);
-    let mut readings = subjects(&tokens);
+    let said = tokens(text);
+    // In "the plus icon to add a note" the end says what for.
+    let is_noun = |word: &String| {
+        NOUNS.iter().any(|(noun, _)| noun.eq_ignore_ascii_case(word)) || ["screen", "corner"].contains(&word.as_str())
+    };
+    let purpose = said
+        .windows(3)
+        .position(|run| is_noun(&run[0]) && run[1] == "to" && !["the", "left", "right"].contains(&run[2].as_str()));
+    let bare = without_asides(&said[..purpose.map_or(said.len(), |at| at + 1)]);
+    let mut readings = related(&said);
+    readings.extend(Some(&bare).filter(|bare| **bare != said).into_iter().flat_map(|bare| related(bare)));
+    if let Some((rest, region)) = Region::split_from(&bare) {
+        readings.extend(related(&rest).into_iter().map(|reading| Phrase { region: Some(region), ..reading }));
+    }
+    readings.retain(|reading| *reading != Phrase { name: text.trim().to_owned(), ..Phrase::default() });
+    for reading in readings.iter_mut().filter(|each| {
+        each.name.is_empty()
+            && each.order.is_none()
+            && each.roles.contains(&Role::Row)
+            && !each.roles.contains(&Role::Text)
+    }) {
+        if (reading.anchor.is_some() || reading.region.is_some()) && !said.iter().any(|word| word == "row") {
+            reading.roles = ANYTHING;
+        }
+    }
+    readings
+}
+
+/// Whether a phrase points at something on the present screen by its order, colour or place, as "the second picture" does.
+pub fn describes_a_place(text: &str) -> bool {
+    let is_placed = |reading: &Phrase| reading.order.is_some() || reading.colour.is_some() || reading.anchor.is_some();
+    readings(text).iter().any(|reading| reading.region.is_some() || (reading.name.is_empty() && is_placed(reading)))
+        || (1..tokens(text).len())
+            .any(|at| RELATIONS.iter().any(|(words, _)| words.contains(' ') && opens_with(&tokens(text)[at..], words)))
+}
+
+fn without_asides(tokens: &[String]) -> Vec<String> {
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        match ASIDES.iter().find(|aside| at > 0 && opens_with(&tokens[at..], aside)) {
+            Some(aside) => at += aside.split(' ').count(),
+            None => {
+                let is_a_corner = token.to_lowercase().ends_with("-left") || token.to_lowercase().ends_with("-right");
+                kept.extend(token.split(|c| c == '-' && is_a_corner).map(String::from));
+                at += 1;
+            }
+        }
+    }
+    kept
+}
+
+fn related(tokens: &[String]) -> Vec<Phrase> {
+    let mut readings = subjects(tokens);
     for at in 1..tokens.len() {
         let Some(&(words, relation)) = RELATIONS.iter().find(|(words, _)| opens_with(&tokens[at..], words)) else {
             continue;
@@ -106,23 +204,34 @@ pub(crate) fn readings(text: &str) -> Vec<Phrase> {
             );
         }
     }
-    readings.retain(|reading| *reading != Phrase { name: text.trim().to_owned(), ..Phrase::default() });
     readings
 }
 
 fn subjects(tokens: &[String]) -> Vec<Phrase> {
-    let tokens = &tokens[usize::from(tokens.len() > 1 && opens_with(tokens, "the"))..];
+    let tokens = &tokens
+        [usize::from(tokens.len() > 1 && ["the", "a", "an"].iter().any(|article| opens_with(tokens, article)))..];
     let ordered = tokens.split_first().and_then(|(first, rest)| Some((Some(order(&first.to_lowercase())?), rest)));
     let mut subjects = Vec::new();
     for (order, tokens) in [(None, tokens)].into_iter().chain(ordered).filter(|(_, tokens)| !tokens.is_empty()) {
-        let subject =
-            |name: &[String], roles| Phrase { name: name.join(" ").replace('"', ""), roles, order, anchor: None };
+        let subject = |name: &[String], roles| Phrase {
+            name: name.join(" ").replace('"', ""),
+            roles,
+            order,
+            ..Phrase::default()
+        };
         subjects.push(subject(tokens, &[]));
         let noun = NOUNS.iter().find_map(|&(noun, roles)| {
             let start = tokens.len().checked_sub(noun.split(' ').count())?;
             opens_with(&tokens[start..], noun).then(|| subject(&tokens[..start], roles))
         });
-        subjects.extend(noun);
+        // "Button Save" is "Save button".
+        let first = NOUNS.iter().find(|(noun, _)| tokens.len() > 1 && !noun.contains(' ') && opens_with(tokens, noun));
+        let coloured = noun.as_ref().zip(colour_named(&tokens[0])).map(|(phrase, colour)| {
+            let name =
+                phrase.name.split(' ').skip(1).filter(|word| !word.starts_with("colo")).collect::<Vec<_>>().join(" ");
+            Phrase { name, colour: Some(colour), ..phrase.clone() }
+        });
+        subjects.extend(noun.into_iter().chain(coloured).chain(first.map(|&(_, roles)| subject(&tokens[1..], roles))));
     }
     subjects
 }
@@ -135,7 +244,13 @@ mod tests {
     #[test]
     fn every_part_is_understood() {
         let anchor = Some((Relation::Toward(Direction::Left), "Total due".into()));
-        let whole = Phrase { name: "Edit".into(), roles: &[Role::Icon], order: Some(Order::Nth(1)), anchor };
+        let whole = Phrase {
+            name: "Edit".into(),
+            roles: &[Role::Icon],
+            order: Some(Order::Nth(1)),
+            anchor,
+            ..Phrase::default()
+        };
         assert!(readings("The 2nd Edit icon to the left of Total due").contains(&whole));
     }
 

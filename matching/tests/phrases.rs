@@ -44,6 +44,39 @@ fn found(screen: &Screen, phrase: &str) -> Option<(String, i32)> {
 }
 
 #[test]
+fn a_description_picks_by_kind_colour_and_part_of_the_screen() {
+    let mut screen = list();
+    let button = |label, row, colour| {
+        let mut button = at(Role::Button, row, 0, 500).labelled(label);
+        button.cues = Some(tapsight_screen::Cues::of(
+            button.bounds,
+            Rect::new(0, 0, 1080, 2400),
+            tapsight_screen::Colour(colour),
+        ));
+        button
+    };
+    let more = [button("Skip", 4, [30, 90, 220]), button("Next", 12, [30, 90, 220]), button("Quit", 13, [210, 40, 40])];
+    screen.elements.extend(more.into_iter().chain([
+        at(Role::Image, 6, 0, 400),
+        at(Role::Image, 7, 0, 400),
+        icon("search", -1, 960),
+    ]));
+    for (phrase, expected) in [
+        ("the second picture", Some(("", 7))),
+        ("the blue button at the bottom", Some(("Next", 12))),
+        ("red button", Some(("Quit", 13))),
+        ("the icon which is right of Groceries", Some(("edit", 1))),
+        ("the icon at the top-right corner of the screen", Some(("search", -1))),
+        ("the search icon to find a list", Some(("search", -1))),
+        ("Quit at the top", None),
+        ("the green button", None),
+        ("the blue button", None),
+    ] {
+        assert_eq!(found(&screen, phrase), expected.map(|(label, row)| (label.into(), row)), "{phrase}");
+    }
+}
+
+#[test]
 fn position_words_choose_among_twins() {
     for (phrase, label, row) in [
         ("the second Delete", "delete", 1),

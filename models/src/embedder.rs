@@ -47,5 +47,5 @@ impl Embedder {
 
 /// How alike two of the embedder's vectors are, from -1 to 1.
 pub fn cosine(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
+    crate::scorer::dot(a, b)
 }

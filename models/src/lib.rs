@@ -1,5 +1,5 @@
 //! Finds, verifies and loads what tapsight computes with: ONNX Runtime, the embedded networks, the sentence
-//! embedder, Whisper, Tesseract and Ollama. It knows nothing of screens.
+//! embedder, the planner's scorer, Whisper, Tesseract and language models. It knows nothing of screens.
 //!
 //! ```no_run
 //! use tapsight_models::{Embedder, cosine};
@@ -9,6 +9,7 @@
 //! # Ok::<(), tapsight_models::ModelError>(())
 //! ```
 
+mod chat;
 mod download;
 mod embedder;
 mod http;
@@ -16,18 +17,21 @@ mod icons;
 mod network;
 mod ollama;
 mod runtime;
+mod scorer;
 mod tesseract;
 mod weights;
 mod whisper;
 
 use std::path::PathBuf;
 
+pub use chat::ChatModel;
 pub use download::system_tls;
 pub use embedder::{Embedder, cosine};
 pub use icons::{IconName, icon_names};
 pub use network::{Network, Tensor};
 pub use ollama::Ollama;
 pub use runtime::load_runtime;
+pub use scorer::{Score, ScorerInput, WORD_VECTOR_LENGTH, WordVector, score, unit_length, word_vector};
 pub use tesseract::Tesseract;
 pub use weights::{Model, Weights};
 pub use whisper::{DEFAULT_SPEECH_MODEL, speech_model};
@@ -66,4 +70,7 @@ pub enum ModelError {
     /// The Ollama server is absent, slow or refuses.
     #[error("{0}")]
     Ollama(String),
+    /// An OpenAI-compatible server is absent, slow or refuses.
+    #[error("{0}")]
+    Chat(String),
 }

@@ -1,1 +1,1 @@
-"""Trains the three networks that tapsight embeds. Run `make train`; models/README.md has the method."""
+"""Trains the networks that tapsight embeds. Run `make train`; models/README.md has the method."""

@@ -7,9 +7,11 @@ from pathlib import Path
 from . import evaluate, export
 from .detector import real
 from .detector import train as detector
+from .goals import train as scorer
+from .goals import word_vectors
 from .icons import train as icons
 from .marks import train as marks
-from .paths import ROOT, WORK
+from .paths import ROOT, WEIGHTS, WORK
 from .reader import train as reader
 from .synthetic import generate
 
@@ -33,6 +35,8 @@ def main() -> None:
         "icons": lambda: icons.run(args.minutes or 30, args.afresh),
         "detector": lambda: detector.run(args.minutes or 130, args.afresh),
         "marks": lambda: marks.run(args.minutes or 14, args.afresh),
+        "words": lambda: word_vectors.run(WEIGHTS / "words.safetensors"),
+        "scorer": lambda: scorer.run(WEIGHTS / "scorer.safetensors"),
         "export": lambda: export.run(CANDIDATES),
         "evaluate": lambda: evaluate.run(ROOT / "target/release/tapsight", args.models and ROOT / args.models),
     }

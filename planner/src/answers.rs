@@ -1,7 +1,7 @@
 //! The English of dialogs: which labels say yes, and which say no.
 
 use tapsight_matching::words;
-use tapsight_screen::{Role, Screen};
+use tapsight_screen::Screen;
 
 use crate::Control;
 
@@ -49,9 +49,4 @@ pub(crate) fn granting(controls: &[Control]) -> Option<&Control> {
 
 pub(crate) fn denying(controls: &[Control]) -> Option<&Control> {
     controls.iter().rev().find(|control| says(DENY, control))
-}
-
-/// The button that confirms an open dialog.
-pub(crate) fn confirming(controls: &[Control]) -> Option<&Control> {
-    controls.iter().rev().find(|control| control.affirms() && (control.role != Role::Icon || control.percent[1] > 15))
 }

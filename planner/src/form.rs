@@ -3,6 +3,7 @@
 use tapsight_screen::{Rect, Role, Screen, State};
 
 use crate::layout::heading;
+use crate::values::Entry;
 use crate::{Control, Step};
 
 #[derive(Clone, Debug)]
@@ -48,17 +49,41 @@ impl Field {
             let lone = heading(screen)
                 .filter(|_| screen.overlay.is_some() && boxes.len() == 1)
                 .map(|title| title.label.clone());
+            // A row or the page's title is more likely a thing of its own than a caption, so a hint in the field comes first.
+            let is_a_row = |text: &String| {
+                (screen.overlay.is_none()
+                    && heading(screen)
+                        .is_some_and(|title| title.label == *text && !title.bounds.is_level_with(control.bounds)))
+                    || screen.elements.iter().any(|other| {
+                        other.role == Role::Row && other.label == *text && !other.bounds.is_level_with(control.bounds)
+                    })
+            };
+            let (doubtful, caption) = if caption.as_ref().is_some_and(is_a_row) && !lines.is_empty() {
+                (caption, None)
+            } else {
+                (None, caption)
+            };
             let name = floated.or(caption).or(lone).unwrap_or_else(|| control.label.clone());
             let shown = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
-            Self { control: Control { label: name.clone(), ..(*control).clone() }, name, shown }
+            Self {
+                control: Control { label: name.clone(), caption: doubtful.unwrap_or_default(), ..(*control).clone() },
+                name,
+                shown,
+            }
         };
         boxes.iter().map(field).collect()
+    }
+
+    /// How surely an entry is meant for it, by whichever of its names fits best.
+    pub(crate) fn fit(&self, entry: &Entry) -> f32 {
+        entry.fits(&self.name).max(entry.fits(&self.shown) - 0.1).max(entry.fits(&self.control.caption) - 0.2)
     }
 
     /// Whether it is named, or stands beside an icon, for searching.
     pub(crate) fn is_search_box(&self, controls: &[Control]) -> bool {
         let says_so = |text: &str| tapsight_matching::words(text).iter().any(|word| word == "search");
         says_so(&self.name)
+            || says_so(&self.shown)
             || controls
                 .iter()
                 .any(|other| other.is_icon && says_so(&other.label) && other.bounds.is_level_with(self.control.bounds))

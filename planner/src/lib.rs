@@ -1,5 +1,6 @@
 //! Decides what to do next: toward a goal ([`Pursuit`]), or through an unknown app ([`Explorer`]). Both learn into one
-//! [`AppMap`] and obey one [`Policy`]. It knows English and the shapes of controls, no app, and touches no device.
+//! [`AppMap`] and obey one [`Policy`]. It knows English and Android's dialogs, has learned what apps call
+//! things, and touches no device.
 //!
 //! ```
 //! use tapsight_matching::Matcher;
@@ -17,6 +18,7 @@
 mod adviser;
 mod answers;
 mod brief;
+mod compat;
 mod control;
 mod explorer;
 mod form;
@@ -27,6 +29,8 @@ mod map;
 mod navigator;
 mod policy;
 mod pursuit;
+mod route;
+mod scorer;
 mod secrets;
 mod step;
 mod terms;
@@ -36,13 +40,17 @@ mod values;
 
 pub use adviser::Adviser;
 pub use brief::Brief;
+pub use compat::*;
 pub use control::Control;
 pub use explorer::{Explorer, Outcome, Record, Trial};
 pub use gate::Gate;
-pub use goal::{Goal, GoalError, MOST_GOAL_CHARACTERS};
+pub use goal::{Goal, GoalError, MAX_GOAL_CHARS};
 pub use map::{AppMap, MapError, Move, Page, PageId};
 pub use policy::Policy;
-pub use pursuit::Pursuit;
+pub use pursuit::{Ending, Pursuit};
+pub use route::Route;
+#[doc(hidden)]
+pub use scorer::training;
 pub use secrets::Secrets;
 pub use step::{Decision, Effect, Next, Observation, Step, is_home_screen};
 pub use values::Values;

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use tapsight_screen::{Affordance, Direction, Role, Screen};
+use tapsight_screen::{Affordance, Direction, Element, Role, Screen};
 
-use crate::layout::fingerprint;
+use crate::form::Field;
+use crate::layout::{fingerprint, heading};
 use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step};
 
 /// A control that is this many strokes away is taken to be gone.
@@ -17,11 +18,34 @@ pub(crate) struct View {
     pub controls: Vec<Control>,
     pub page: PageId,
     pub fingerprint: u32,
+    /// The label of the control that first led to its page from another.
+    pub opened_by: Option<String>,
 }
 
 impl View {
     pub(crate) fn control(&self, key: &str) -> Option<&Control> {
         self.controls.iter().find(|control| control.key() == key)
+    }
+
+    /// An overlay that asks something, and is not a menu.
+    pub(crate) fn is_dialog(&self) -> bool {
+        let asks = |control: &Control| {
+            control.affirms() || control.declines() || control.role.is_toggle() || control.role == Role::Field
+        };
+        self.screen.overlay.is_some() && self.controls.iter().any(asks)
+    }
+
+    /// Its title, where that is no control. The first item of a menu looks much like one. A bar looks like a row, and is
+    /// known by repeating the label that was tapped to get here.
+    pub(crate) fn title(&self) -> Option<&Element> {
+        let is_a_bar = |title: &Element| title.role == Role::Row && self.opened_by.as_ref() == Some(&title.label);
+        heading(&self.screen).filter(|title| {
+            (title.role == Role::Text || is_a_bar(title)) && (self.screen.overlay.is_none() || self.is_dialog())
+        })
+    }
+
+    pub(crate) fn fields(&self) -> Vec<Field> {
+        Field::all_of(&self.screen, &self.controls)
     }
 
     /// The step that pulls up a bar of tabs at the bottom.
@@ -70,6 +94,7 @@ pub(crate) struct Navigator {
     ends: HashSet<Direction>,
     /// What has been done to bring a control into view, since this screen was entered.
     sought: HashMap<(String, Move), usize>,
+    openers: HashMap<PageId, String>,
     has_asked_keyboard_to_go: bool,
 }
 
@@ -89,8 +114,8 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
 
 impl Navigator {
     pub(crate) fn new(map: AppMap) -> Self {
-        let (view, trail, barred, ends, sought) = Default::default();
-        Self { map, view, trail, barred, ends, sought, has_asked_keyboard_to_go: false }
+        let (view, trail, barred, ends, sought, openers) = Default::default();
+        Self { map, view, trail, barred, ends, sought, openers, has_asked_keyboard_to_go: false }
     }
 
     /// Takes in the screen that a step led to, and gives the view from before it.
@@ -129,7 +154,11 @@ impl Navigator {
                 self.trail.push(page);
             }
         }
-        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint }))
+        if let Some(control) = step.and_then(Step::control).filter(|_| from != Some(page)) {
+            self.openers.entry(page).or_insert_with(|| control.label.clone());
+        }
+        let opened_by = self.openers.get(&page).cloned();
+        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by }))
     }
 
     pub(crate) fn can_scroll(&self, toward: Direction) -> bool {

@@ -6,6 +6,7 @@ use tapsight_matching::{Matcher, are_opposed, same_word, words};
 use tapsight_screen::{Role, Screen};
 
 use crate::Control;
+use crate::terms::is_in;
 
 const SAME_MEANING: f32 = 0.72;
 /// In a rule, this stands for any amount of money on a button.
@@ -55,7 +56,9 @@ impl Policy {
     /// The kind of harm that a label or a command announces.
     pub fn harm_in(&self, label: &str, matcher: &mut Matcher) -> Option<&str> {
         let said = words(label);
-        if said.is_empty() || self.is_allowed(&said) {
+        // These verbs are nouns too, and before such a word they name a page.
+        let is_a_page = matches!(&said[..], [noun, page] if is_in("call order purchase transfer post message email", noun) && is_in("history log settings preferences", page));
+        if said.is_empty() || is_a_page || self.is_allowed(&said) {
             return None;
         }
         // "Sent" and "Payments" are places. A verb that orders something has no ending.

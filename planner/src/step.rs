@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use tapsight_screen::{Direction, Screen};
+use tapsight_screen::{Direction, Frame, Screen};
 
 use crate::{Control, Gate};
 
@@ -45,6 +45,8 @@ pub enum Step {
     Restart,
     /// Give the screen time to change.
     Wait,
+    /// Open the app of this name.
+    Open(String),
 }
 
 impl Step {
@@ -80,6 +82,7 @@ impl fmt::Display for Step {
             Self::Resume => to.write_str("return to the app"),
             Self::Restart => to.write_str("restart the app"),
             Self::Wait => to.write_str("wait"),
+            Self::Open(app) => write!(to, "open the app {app:?}"),
         }
     }
 }
@@ -130,12 +133,14 @@ pub struct Observation<'a> {
     pub package: Option<&'a str>,
     /// The app forbids screenshots.
     pub is_black: bool,
+    /// The pixels, for a language model that is shown pictures.
+    pub frame: Option<&'a Frame>,
 }
 
 impl<'a> Observation<'a> {
     /// A screen that can be seen, of an unknown package.
     pub fn new(screen: &'a Screen, effect: Effect) -> Self {
-        Self { screen, effect, package: None, is_black: false }
+        Self { screen, effect, package: None, is_black: false, frame: None }
     }
 
     pub(crate) fn is_permission_prompt(&self) -> bool {

@@ -1,11 +1,9 @@
 //! What is typed into fields.
 
-use tapsight_matching::Matcher;
-
 use crate::Secrets;
-use crate::terms::{Terms, is_in, units};
+use crate::terms::{Fit, is_in, units};
 
-const SAME_FIELD: f32 = 0.6;
+pub(crate) const SAME_FIELD: f32 = 0.55;
 /// People call the first field of a sign-in form by any of these.
 const IDENTITIES: &str = "user username email login account mail";
 
@@ -14,27 +12,38 @@ const IDENTITIES: &str = "user username email login account mail";
 pub(crate) struct Entry {
     pub name: String,
     pub value: String,
+    /// It is typed just as it stands. Otherwise words that the way has used are cut from its ends.
+    pub is_quoted: bool,
+    /// Only its place in the sentence marks it as a value.
+    pub is_guess: bool,
 }
 
 impl Entry {
+    pub(crate) fn new(name: &str, value: &str) -> Self {
+        Self { name: name.to_owned(), value: value.to_owned(), ..Self::default() }
+    }
+
     /// How surely a field of this name is meant, from 0 to 1.
-    pub(crate) fn fits(&self, field: &str, matcher: &mut Matcher) -> f32 {
+    pub(crate) fn fits(&self, field: &str) -> f32 {
         let name = self.name.replace(['_', '-'], " ");
-        let terms = Terms::new(&name, "");
-        let fit = terms.spelled(field);
+        let fit = Fit::between(&name, field);
         let is_identity =
             |text: &str| units(text).iter().any(|word| is_in(IDENTITIES, word)) && !Secrets::is_secret_name(text);
-        if name.is_empty() || field.is_empty() {
+        if fit.nearness.is_empty() || fit.explained.is_empty() || fit.is_opposed {
             0.0
-        } else if !fit.cover.is_empty() && fit.cover == terms.all() {
-            0.9 + fit.precision / 10.0
+        } else if fit.is_whole() {
+            0.9 + fit.precision() / 10.0
         } else if Secrets::is_secret_name(&name) != Secrets::is_secret_name(field) {
             // A password must never land in a field that shows it.
             0.0
-        } else if is_identity(&name) && is_identity(field) {
-            0.7
         } else {
-            matcher.likeness(&name, field).min(0.85)
+            // A name may say more than the field does, as "Ada's mobile number" does for "Number".
+            let explained = fit.explained.iter().sum::<f32>() / fit.explained.len() as f32;
+            (explained * (0.8 + fit.spelled.len() as f32 / 50.0)).max(if is_identity(&name) && is_identity(field) {
+                0.7
+            } else {
+                0.0
+            })
         }
     }
 }
@@ -45,14 +54,14 @@ pub struct Values(pub(crate) Vec<Entry>);
 
 impl FromIterator<(String, String)> for Values {
     fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(name, value)| Entry { name, value }).collect())
+        Self(pairs.into_iter().map(|(name, value)| Entry::new(&name, &value)).collect())
     }
 }
 
 impl Values {
     /// Adds a value for the field of that name.
     pub fn insert(&mut self, name: &str, value: &str) {
-        self.0.push(Entry { name: name.to_owned(), value: value.to_owned() });
+        self.0.push(Entry::new(name, value));
     }
 
     /// Those whose names say that they are secret.
@@ -62,8 +71,13 @@ impl Values {
         secrets
     }
 
-    pub(crate) fn for_field(&self, field: &str, matcher: &mut Matcher) -> Option<&str> {
-        let fits = self.0.iter().map(|entry| (entry.fits(field, matcher), entry.value.as_str()));
+    /// The value for a field, which may go by a row above it.
+    pub(crate) fn for_form_field(&self, field: &crate::form::Field) -> Option<&str> {
+        self.for_field(&field.name).or_else(|| self.for_field(&field.control.caption))
+    }
+
+    pub(crate) fn for_field(&self, field: &str) -> Option<&str> {
+        let fits = self.0.iter().map(|entry| (entry.fits(field), entry.value.as_str()));
         fits.filter(|(fit, _)| *fit >= SAME_FIELD).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, value)| value)
     }
 }

@@ -21,6 +21,7 @@ mod compat;
 mod language;
 mod problem;
 mod report;
+mod routes;
 mod run;
 mod script;
 mod select;

@@ -1,8 +1,10 @@
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tapsight_agent::{Action, FlowWriter, GoalOptions};
+use serde_json::json;
+use tapsight_agent::{Action, Attempt, FlowWriter, GoalOptions};
 use tapsight_planner::Goal;
 
 use super::{Outcome, variable};
@@ -45,29 +47,40 @@ pub struct Args {
     /// Show the next step, and touch nothing
     #[arg(long)]
     dry_run: bool,
+    /// Print the ending, the evidence, the changes and the steps as one line of JSON
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     let sentence = args.goal.join(" ");
     let (goal, options): (Goal, _) = (sentence.parse()?, args.goal_flags.goal_options(settings, args.max_steps)?);
-    let mut count = 0;
+    // With --json the steps are progress, so that standard output holds only the result.
+    let print = |line: String| if args.json { writeln!(std::io::stderr(), "{line}") } else { output::print(line) };
+    let (mut count, mut next) = (0, None);
     let attempt = settings.agent()?.pursue(&goal, &options, &mut |step, reason| {
-        count += 1;
-        let printed = output::print(format_args!("{count}. {step}: {reason}"));
+        (count, next) = (count + 1, args.dry_run.then(|| json!({"step": step, "reason": reason})));
+        let printed = print(format!("{count}. {step}: {reason}"));
         if args.dry_run || printed.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    if args.dry_run && count > 0 {
+    if args.json {
+        let Attempt { ending, account, evidence, changes, history, .. } = &attempt;
+        output::print_json(
+            &json!({"ending": ending, "account": account, "evidence": evidence, "changes": changes, "steps": history, "next": next}),
+        )?;
+    }
+    if next.is_some() {
         return Ok(Outcome::Done);
     } else if !attempt.is_reached {
-        output::note(format_args!("not reached: {}", attempt.account));
+        output::note(attempt.summary());
         return Ok(Outcome::NotFound);
     }
-    output::print(format_args!("reached{}{}", if attempt.account.is_empty() { "" } else { ": " }, attempt.account))?;
+    print(attempt.summary())?;
     if let Some(path) = &args.save {
         let mut flow = FlowWriter::new(&attempt.app, &sentence, &attempt.secrets);
         flow.add(&[vec![Action::launch(&attempt.app)], attempt.actions()].concat());
         output::save(path, flow.to_string()).context("the route was not saved")?;
-        output::print(format_args!("The route is {}", path.display()))?;
+        print(format!("The route is {}", path.display()))?;
     }
     Ok(Outcome::Done)
 }

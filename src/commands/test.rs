@@ -51,6 +51,9 @@ pub struct Args {
     /// Never ask the device for its view hierarchy
     #[arg(long)]
     pixels_only: bool,
+    /// Fail a `goal` step whose saved route is missing or no longer works, instead of planning again
+    #[arg(long)]
+    no_replan: bool,
     /// Run again whenever a flow changes, until Ctrl-C
     #[arg(short, long)]
     continuous: bool,
@@ -186,6 +189,7 @@ fn run_once(args: &Args, settings: &Settings, plan: &Plan, agents: &mut [Agent])
     options.vision_model = settings.ollama_model.clone().unwrap_or(options.vision_model);
     options.vision_timeout = settings.ollama_timeout.map_or(options.vision_timeout, seconds);
     options.errand = settings.goal_options()?;
+    options.errand.may_replan = !args.no_replan;
     (options.retries, options.pixels_only, options.on_every_device) =
         (args.retries, args.pixels_only, args.shard_all.is_some());
 

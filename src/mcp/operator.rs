@@ -147,8 +147,11 @@ impl Operator {
                     steps += &format!("{step}\n");
                     if is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 })?;
-                ensure!(attempt.is_reached, "{steps}Not reached: {}", attempt.account);
-                format!("{steps}Reached: {}", attempt.account)
+                // Released answers open with a capital: "Reached", "Not reached".
+                let mut summary = attempt.summary();
+                summary[..1].make_ascii_uppercase();
+                ensure!(attempt.is_reached, "{steps}{summary}");
+                format!("{steps}{summary}")
             }
             Call::RunScenario { path, env } => {
                 let mut options = RunOptions::default();

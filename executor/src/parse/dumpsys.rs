@@ -51,7 +51,7 @@ pub(crate) fn foreground(dump: &str) -> Option<String> {
         let records = dump.lines().filter_map(|line| Some(line.split_once(marker)?.1));
         let (package, _) =
             records.flat_map(|record| record.split([' ', '{', '}'])).find_map(|word| word.split_once('/'))?;
-        Some(package.to_owned())
+        Some(package.to_owned()).filter(|name| !name.contains(char::is_control))
     })
 }
 

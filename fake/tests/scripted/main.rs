@@ -1,9 +1,11 @@
 //! The loop and every front end, on the fake phone.
 
 mod acting;
+mod advice;
 mod exploring;
 mod flows;
 mod gate;
+mod goals;
 mod secrets;
 mod support;
 mod voice;

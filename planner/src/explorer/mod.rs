@@ -102,7 +102,7 @@ impl Explorer {
     }
 
     /// The shortest known steps from one screen to another, with the fields on the way filled as they were.
-    pub fn route(&self, from: PageId, to: PageId, then: Option<&Move>, matcher: &mut Matcher) -> Option<Vec<Step>> {
+    pub fn route(&self, from: PageId, to: PageId, then: Option<&Move>, _: &mut Matcher) -> Option<Vec<Step>> {
         let mut steps = self.navigator.steps_along(&self.navigator.ways_from(from, &[]), to)?;
         steps.extend(then.into_iter().flat_map(|made| self.navigator.recorded_steps(to, made)).map(|step| (to, step)));
         let mut route = Vec::new();
@@ -111,8 +111,7 @@ impl Explorer {
             let needs_values = is_last_there
                 && step.control().is_some_and(|control| control.role == Role::Button || control.affirms());
             route.extend(self.record.fields(*page).filter(|_| needs_values).map(|field| {
-                let text =
-                    self.brief.values.for_field(&field.label, matcher).unwrap_or(plausible(&field.label)).to_owned();
+                let text = self.brief.values.for_field(&field.label).unwrap_or(plausible(&field.label)).to_owned();
                 Step::Type { field: Some(field.clone()), text, erase: 0 }
             }));
             route.push(step.clone());
@@ -227,7 +226,7 @@ impl Explorer {
     }
 
     /// Before a form's button is pressed, its fields are filled.
-    fn field_to_fill(&mut self, made: &Move, matcher: &mut Matcher) -> Option<Next> {
+    fn field_to_fill(&mut self, made: &Move) -> Option<Next> {
         let view = &self.navigator.view;
         let fields = Field::all_of(&view.screen, &view.controls);
         let is_sending =
@@ -239,7 +238,7 @@ impl Explorer {
         };
         let field = fields.iter().find(is_due)?;
         self.here.push(Move::Fill(field.control.key()));
-        let given = self.brief.values.for_field(&field.name, matcher);
+        let given = self.brief.values.for_form_field(field);
         Some(field.fill(given.unwrap_or(plausible(&field.name))).because(if given.is_some() {
             "--with gives its value"
         } else {
@@ -263,7 +262,7 @@ impl Explorer {
                 let (now, spent) =
                     (way.first.as_ref().unwrap_or(made), self.spent.entry((*target, made.clone())).or_default());
                 *spent += usize::from(!matches!(now, Move::Scroll(Direction::Down)) || way.first.is_some());
-                if let Some(filling) = self.field_to_fill(now, matcher) {
+                if let Some(filling) = self.field_to_fill(now) {
                     return Ok(filling);
                 }
                 let step = self.navigator.step_for(now)?.filter(|step| !matches!(now, Move::Fill(key) if step.control().is_some_and(|control| control.key() == *key)));

@@ -1,9 +1,10 @@
-//! The English of one clause: a verb of gesture, choice or motion, and what it is aimed at.
+//! The English of one clause: its verb, and what that is aimed at.
 
-use super::clauses::{Token, bare, joined};
-use super::{Gesture, Intent, Manner, Wish};
+use super::clauses::{Token, bare, joined, split_at, strip};
+use super::entries::{self, field_name};
+use super::{Gesture, Intent, Kind, Wish};
 use crate::Step;
-use crate::terms::{Terms, is_in, units};
+use crate::terms::is_in;
 use crate::values::Entry;
 
 #[derive(Clone, Copy)]
@@ -11,199 +12,278 @@ enum Verb {
     Touch(Gesture),
     Type,
     Fill,
-    Search,
-    Seek(Manner),
+    /// Gives something a value, as in "set X to Y".
     Assign,
+    Wish(Kind),
 }
 
 /// The longer of two that begin alike comes first.
 #[rustfmt::skip]
 const VERBS: &[(&str, Verb)] = &[
-    ("long press,long-press,press and hold,touch and hold,tap and hold,hold", Verb::Touch(Gesture::Hold)),
+    ("long press,long-press,long click,press and hold,touch and hold,tap and hold", Verb::Touch(Gesture::Hold)),
     ("double tap,double-tap,double click,double-click", Verb::Touch(Gesture::DoubleTap)),
-    ("tap,click,press,hit,touch,push,focus into,focus in,focus", Verb::Touch(Gesture::Tap)),
-    ("type in,type,enter,write,input,put", Verb::Type),
+    ("find and click,find and tap,tap,click,press,hit,touch,push,focus into,focus in,focus", Verb::Touch(Gesture::Tap)),
+    ("type in,type,enter,input", Verb::Type),
     ("fill in,fill out,fill", Verb::Fill),
-    ("search for,look up", Verb::Search),
-    ("turn on,switch on,enable,activate,tick", Verb::Seek(Manner::Set(Some(true)))),
-    ("turn off,switch off,disable,deactivate,untick,uncheck,deselect,unselect", Verb::Seek(Manner::Set(Some(false)))),
-    ("toggle,flip", Verb::Seek(Manner::Set(None))),
-    ("switch to,change to,select,choose,pick,use", Verb::Seek(Manner::Choose)),
+    ("search for,search,look up,look for", Verb::Wish(Kind::Search)),
+    ("turn on,switch on,enable,activate,tick off,check off,tick,turn off,switch off,disable,deactivate,untick,uncheck,deselect,\
+      unselect,toggle,flip", Verb::Wish(Kind::Toggle)),
+    ("switch to,change to,select,choose,pick,use", Verb::Wish(Kind::Choose)),
+    ("add,create,new,make a,make an,start a new,set a,set an,set up a,set up an,write a,write an,compose,insert,schedule a", Verb::Wish(Kind::Add)),
+    ("delete,remove,erase,discard,get rid of,throw away,throw out,trash,bin,wipe,clear", Verb::Wish(Kind::Delete)),
+    ("rename,retitle,change the name of,change the title of", Verb::Wish(Kind::Rename)),
     ("set up,go to,go into,go back to,navigate to,take me to,get to,return to,scroll down to,scroll up to,scroll to,bring up,\
-      pull up,look at,look for,show me,open up,open,show,see,view,list,display,visit,browse,read,find,check out,check,review,\
-      manage,configure,access,reach,expand", Verb::Seek(Manner::Reach)),
-    ("set,change,switch,adjust", Verb::Assign),
+      pull up,look at,show me,open up,open,show,see,view,list,display,visit,browse,read,find,check out,check,review,manage,\
+      configure,access,reach,expand,launch", Verb::Wish(Kind::Open)),
+    ("set,change,switch,adjust,update,modify,edit", Verb::Assign),
 ];
 const KINDS: &str = "link button tab icon checkbox switch row item option field";
-const FIELD_WORDS: &str = "the a an its my both all each every text textbox textboxes field fields box boxes input inputs \
-    area textarea below above and , with as to into in of is named called titled saying using value";
-
-fn strip<'a>(tokens: &'a [Token], phrases: &'a str) -> Option<(&'a str, &'a [Token])> {
-    phrases.split(',').find_map(|phrase| {
-        let (verb, rest) = tokens.split_at_checked(phrase.split(' ').count())?;
-        verb.iter().zip(phrase.split(' ')).all(|(token, word)| token.is(word)).then_some((phrase, rest))
-    })
-}
-
-fn split_at<'a>(tokens: &'a [Token], words: &str) -> Option<(&'a [Token], &'a [Token])> {
-    let at = tokens.iter().rposition(|token| token.is(words)).filter(|&at| at > 0 && at + 1 < tokens.len())?;
-    Some((&tokens[..at], &tokens[at + 1..]))
-}
-
-fn seek(manner: Manner, verb: &str, phrase: &str, core: &str, entries: Vec<Entry>) -> Intent {
-    Intent::Seek(Wish { manner, terms: Terms::new(phrase, verb), core: core.to_owned(), entries })
-}
+const VERBS_OF_PURPOSE: &str = "enter type select choose pick set search open add create change";
+const TOUCHING: &str = "click clicking tap tapping press pressing";
 
 pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
-    // "Close it by tapping X" says how.
-    let means = clause.windows(3).position(|run| run[0].is("by") && run[1].is("clicking tapping pressing"));
-    if let Some(at) = means {
+    // "Close it by tapping X" and "look through the tabs to find and tap X" both end in a touch.
+    let is_means = |run: &[Token]| run[0].is("by") && run[1].is(TOUCHING);
+    if let Some(at) = clause.windows(3).position(is_means) {
         return vec![touch(Gesture::Tap, &clause[at + 2..])];
-    }
-    if let Some(intent) = plain(clause) {
-        return vec![intent];
-    }
-    if let [verb, thing @ .., state] = clause
-        && verb.is("turn switch set")
-        && state.is("on off")
-        && !thing.is_empty()
+    } else if let Some(at) =
+        clause.windows(3).position(|run| run[0].is("to") && run[1].is(VERBS_OF_PURPOSE)).filter(|_| clause[0].is("use"))
     {
-        return vec![seek(Manner::Set(Some(state.is("on"))), "", &bare(thing), "", Vec::new())];
+        // "Use the form to enter X" asks for what follows the means.
+        return intents(&clause[at + 1..]);
+    } else if let [_, .., to, find] = clause
+        && to.is("to")
+        && find.is("find")
+    {
+        return Vec::new();
+    } else if let Some(intent) = plain(clause).or_else(|| permission(clause)).or_else(|| unclear(clause)) {
+        return vec![intent];
+    } else if let [verb, thing @ .., state] = clause
+        && !thing.is_empty()
+        && is_toggling(verb, thing, state)
+    {
+        let thing = thing
+            .strip_suffix(std::slice::from_ref(&thing[thing.len() - 1]))
+            .filter(|_| thing[thing.len() - 1].is("as to"))
+            .unwrap_or(thing);
+        return vec![wish(Wish::new(Kind::Toggle, std::slice::from_ref(verb), thing, std::slice::from_ref(state)))];
     }
-    let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?)));
-    let Some((verb, (said, object))) = known.filter(|(_, (_, object))| !object.is_empty()) else { return deed(clause) };
+    let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?.1)));
+    let (verb, object) = known.filter(|(_, object)| !object.is_empty()).unwrap_or_else(|| {
+        let opening = strip(clause, "sign in,sign out,sign up,log in,log out,log on,log off").or_else(|| {
+            strip(clause, "do not,dont,never,stop")
+                .filter(|(_, rest)| rest.len() > 1)
+                .map(|(said, rest)| (said, &rest[1..]))
+        });
+        let length = opening.map_or(1, |(_, rest)| clause.len() - rest.len());
+        (Verb::Wish(Kind::Do), &clause[length..])
+    });
+    let said = &clause[..clause.len() - object.len()];
     match verb {
         Verb::Touch(gesture) => vec![touch(gesture, object)],
         Verb::Type => typing(object),
         Verb::Fill => match split_at(object, "with") {
-            Some((name, value)) if object.iter().filter(|token| token.is_quoted).count() <= 2 && value.len() == 1 => {
-                vec![Intent::Fill(Entry { name: field_name(name), value: bare(value) }, false)]
+            Some((name, value)) if !value[1..].iter().any(|token| token.is_quoted) => {
+                vec![Intent::Fill(Entry::new(&field_name(name), &bare(value)), false)]
             }
             _ if object.iter().any(|token| token.is_quoted) => typing(object),
-            _ => deed(clause),
+            _ => vec![wish(Wish::new(Kind::Do, said, object, &[]))],
         },
-        Verb::Search => vec![Intent::Search(joined(object))],
-        Verb::Seek(Manner::Reach)
-            if said == "expand" && object.iter().all(|token| token.is("the section panel group below above it")) =>
+        Verb::Assign => vec![assignment(Kind::Choose, said, object)],
+        Verb::Wish(Kind::Rename) => vec![assignment(Kind::Rename, said, object)],
+        Verb::Wish(Kind::Search) => vec![search(said, object)],
+        Verb::Wish(Kind::Open)
+            if said[0].is("expand")
+                && object.iter().all(|token| token.is("the section panel group below above it")) =>
         {
             vec![Intent::Unfold]
         }
-        Verb::Seek(Manner::Choose) => choices(said, object),
-        Verb::Seek(_) if said == "check" && object.iter().any(|token| token.is("box checkbox")) => {
-            vec![seek(Manner::Set(Some(true)), said, &bare(object), "", Vec::new())]
+        Verb::Wish(Kind::Open | Kind::Choose) if tapsight_matching::describes_a_place(&joined(object)) => {
+            vec![touch(Gesture::Tap, object)]
         }
-        Verb::Seek(manner) => vec![seek(manner, said, &bare(object), "", Vec::new())],
-        Verb::Assign => match split_at(object, "to as") {
-            Some((name, value)) => {
-                let entry = Entry { name: bare(name), value: bare(value) };
-                vec![seek(Manner::Choose, said, &format!("{} {}", entry.value, entry.name), &bare(value), vec![entry])]
-            }
-            None => vec![seek(Manner::Reach, said, &bare(object), "", Vec::new())],
-        },
+        Verb::Wish(Kind::Open)
+            if let [the, name @ .., app] = object
+                && the.is("the")
+                && app.is("app")
+                && !name.is_empty() =>
+        {
+            vec![Intent::Plain(Box::new(Step::Open(bare(name))))]
+        }
+        Verb::Wish(Kind::Choose) => choices(said, object),
+        Verb::Wish(kind @ (Kind::Add | Kind::Do)) => {
+            let mut deed = Wish::new(kind, said, object, &[]);
+            deed.entries = entries::candidates(object);
+            // "Make a" has used up its article.
+            let object = &clause[clause.len() - object.len() - usize::from(said[said.len() - 1].is("a an new"))..];
+            deed.entries.extend(entries::bare_object(object).filter(|_| kind == Kind::Add && deed.entries.is_empty()));
+            vec![wish(deed)]
+        }
+        Verb::Wish(kind) => vec![wish(Wish::new(kind, said, object, &[]))],
     }
+}
+
+fn wish(wish: Wish) -> Intent {
+    Intent::Wish(Box::new(wish))
+}
+
+/// "Turn X on", "set X to off", "mark X as done".
+fn is_toggling(verb: &Token, thing: &[Token], state: &Token) -> bool {
+    (verb.is("turn switch set toggle") && state.is("on off"))
+        || (verb.is("mark")
+            && state.is("done complete completed finished undone incomplete checked")
+            && !thing[thing.len() - 1].is("not"))
+        || (verb.is("check tick") && state.is("box checkbox"))
 }
 
 fn plain(clause: &[Token]) -> Option<Intent> {
     let said = joined(clause).to_lowercase();
-    let step = match said.split(' ').filter(|word| !is_in("the key to", word)).collect::<Vec<_>>()[..] {
-        ["back"] | ["go" | "navigate" | "press", "back"] => Step::Back,
+    let step = match said.split(' ').filter(|word| !is_in("the key to on a again", word)).collect::<Vec<_>>()[..] {
+        ["back"] | ["go" | "navigate" | "press", "back"] | ["go", "back", "previous", "page" | "screen"] => Step::Back,
         ["press" | "hit", "enter" | "return"] => Step::Enter,
         ["hide" | "close", "keyboard"] => Step::HideKeyboard,
-        ["scroll", way] => Step::Scroll(way.parse().ok()?),
-        ["swipe", way] => Step::Swipe(way.parse().ok()?),
-        ["submit"] | ["submit" | "send", "form"] | ["submit", "it"] => return Some(Intent::Send),
+        // "Scroll down to Battery" is a wish, and "scroll down to see more" is a stroke.
+        ["scroll", way] | ["scroll", way, "screen" | "page" | "see" | "view" | "read", ..] => {
+            Step::Scroll(way.parse().ok()?)
+        }
+        ["swipe", way, ..] => Step::Swipe(way.parse().ok()?),
+        ["wait"] | ["wait", _, "second" | "seconds"] | ["wait", "for", _, "second" | "seconds"] => Step::Wait,
+        ["submit" | "save" | "apply"]
+        | ["submit" | "send" | "save" | "confirm" | "apply", "form" | "it" | "them" | "changes"] => {
+            return Some(Intent::Send);
+        }
         _ => return None,
     };
     Some(Intent::Plain(Box::new(step)))
 }
 
+/// "Deny the permission", "don't allow the camera", "grant access".
+fn permission(clause: &[Token]) -> Option<Intent> {
+    let is_about_one = clause.iter().any(|token| token.is("permission permissions access"));
+    let (verb, object) = strip(clause, "deny,dont allow,do not allow,refuse,decline,reject,grant,allow")?;
+    let otherwise = Wish::new(Kind::Toggle, &clause[..clause.len() - object.len()], object, &[]);
+    (is_about_one || !is_in("grant allow refuse decline reject", verb))
+        .then(|| Intent::Permit(is_in("grant allow", verb), Box::new(otherwise)))
+}
+
+fn unclear(clause: &[Token]) -> Option<Intent> {
+    Some(Intent::Unclear(match clause {
+        [first, ..] if first.is("if unless until while whenever") => {
+            "a goal cannot hold a condition; use a flow's `when` or `repeat`"
+        }
+        [verb, ..] if verb.is("drag draw pinch hover") => "a goal cannot ask for that gesture; use `tapsight swipe`",
+        [verb] if verb.is("tap click type enter open set rename choose select search") => {
+            "its verb needs something to act on, as in \"open the settings\""
+        }
+        [verb, .., last] if verb.is("set change rename") && last.is("to as") => {
+            "its value is missing, as in \"set Amount to 500\""
+        }
+        _ => return None,
+    }))
+}
+
 fn touch(gesture: Gesture, object: &[Token]) -> Intent {
-    let object = strip(object, "on").map_or(object, |(_, rest)| if rest.is_empty() { object } else { rest });
+    let object = strip(object, "on,at").map_or(object, |(_, rest)| if rest.is_empty() { object } else { rest });
     let phrase = match strip(object, "the").map_or(object, |(_, rest)| rest) {
         // The matcher takes the kind after the name.
-        [kind, name] | [kind, _, name] if kind.is(KINDS) && name.is_quoted => joined(&[name.clone(), kind.clone()]),
+        [kind, .., name]
+            if kind.is(KINDS)
+                && name.is_quoted
+                && object.iter().all(|token| !token.is("of to below above beside under")) =>
+        {
+            joined(&[name.clone(), kind.clone()])
+        }
         _ => joined(object),
     };
     Intent::Touch(gesture, phrase)
 }
 
-fn field_name(tokens: &[Token]) -> String {
-    bare(&tokens.iter().filter(|token| !token.is(FIELD_WORDS)).cloned().collect::<Vec<_>>())
-}
-
-/// Each quoted value, named by the words before it (the username "ada") or else after it ("ada" as the username).
-fn entries(tokens: &[Token]) -> Vec<Entry> {
-    let is_value = |at: usize| {
-        let lead = tokens[..at].iter().rev().find(|token| !token.is("the"));
-        let follows_a_value = tokens[..at].iter().any(|token| token.is_quoted);
-        tokens[at].is_quoted && !(follows_a_value && lead.is_some_and(|lead| lead.is("into in as for")))
-    };
-    let places: Vec<usize> = (0..tokens.len()).filter(|&at| is_value(at)).collect();
-    let entry = |(index, &at): (usize, &usize)| {
-        let before = &tokens[if index == 0 { 0 } else { places[index - 1] + 1 }..at];
-        let after = &tokens[at + 1..places.get(index + 1).copied().unwrap_or(tokens.len())];
-        let before =
-            if index == 0 { before } else { before.rsplit(|token| token.is("and , with")).next().unwrap_or(before) };
-        let after = after
-            .split(|token| token.is("and , with"))
-            .next()
-            .filter(|after| after.first().is_some_and(|word| word.is("into in as for")));
-        let name = after.map(|after| field_name(&after[1..])).filter(|name| !name.is_empty());
-        Entry { name: name.unwrap_or_else(|| field_name(before)), value: tokens[at].text.clone() }
-    };
-    places.iter().enumerate().map(entry).collect()
-}
-
 fn typing(object: &[Token]) -> Vec<Intent> {
-    let is_for_all = object.iter().any(|token| token.is("both all each every"));
-    let mut entries = entries(object);
+    let mut entries = entries::quoted(object);
     if entries.is_empty() {
         let (value, name) = split_at(object, "into in as").unwrap_or((object, &[]));
-        entries.push(Entry { name: field_name(name), value: bare(value) });
+        entries.push(Entry::new(&field_name(name), &bare(value)));
     }
-    let is_for_all = is_for_all && entries.len() == 1;
+    let is_for_all = entries.len() == 1
+        && object.iter().any(|token| token.is("both all each every"))
+        && object.iter().any(|token| token.is("fields boxes inputs field box"));
     entries.into_iter().map(|entry| Intent::Fill(entry, is_for_all)).collect()
 }
 
-fn choices(verb: &str, object: &[Token]) -> Vec<Intent> {
-    if let [only] = object
-        && only.is("nothing")
-    {
+/// "Set X to Y", perhaps "from" an old value. Of several "to"s the middle one parts the two, since both may hold one.
+fn assignment(kind: Kind, verb: &[Token], object: &[Token]) -> Intent {
+    let places = |words| (1..object.len().saturating_sub(1)).filter(|&at| object[at].is(words)).collect::<Vec<_>>();
+    let places = [places("to"), places("as into")].into_iter().find(|places| !places.is_empty()).unwrap_or_default();
+    let before_a_quote = places.iter().rfind(|&&at| object[at + 1].is_quoted);
+    let Some(&at) = before_a_quote.or(places.get(places.len().saturating_sub(1) / 2)) else {
+        return match kind {
+            Kind::Rename => Intent::Unclear("it needs the new name, as in \"rename Rent to Housing\""),
+            // "Set the timer for 5 minutes" has a value all the same.
+            _ => wish(Wish {
+                entries: entries::candidates(object),
+                ..Wish::new(if verb[0].is("edit") { Kind::Do } else { kind }, verb, object, &[])
+            }),
+        };
+    };
+    let (name, old) = split_at(&object[..at], "from").filter(|_| kind != Kind::Rename).unwrap_or((&object[..at], &[]));
+    let value = &object[at + 1..];
+    let mut assignment = Wish::new(kind, verb, name, value);
+    assignment.entries = vec![Entry {
+        is_quoted: true,
+        ..Entry::new(&bare(name), &bare(if value[0].is_quoted { &value[..1] } else { value }))
+    }];
+    assignment.old_value = Some(bare(old)).filter(|old| !old.is_empty());
+    wish(assignment)
+}
+
+/// The query is what is quoted, else what follows "for", else the name at the end, else all of it.
+fn search(verb: &[Token], object: &[Token]) -> Intent {
+    let query = match (
+        object.iter().position(|token| token.is_quoted),
+        split_at(object, "for with").filter(|_| verb.len() == 1),
+    ) {
+        (Some(at), _) => &object[at..=at],
+        (_, Some((_, query))) => query,
+        _ if verb.len() == 1
+            && let [kind, name] = object
+            && !kind.is_name()
+            && name.is_name() =>
+        {
+            &object[1..]
+        }
+        // In "the Oslo office" the last word only says what is sought.
+        _ if let [the, name @ .., kind] = object
+            && the.is("the")
+            && !kind.is_name()
+            && !name.is_empty()
+            && name.iter().all(Token::is_name) =>
+        {
+            name
+        }
+        _ => object,
+    };
+    let place: Vec<_> = object.iter().filter(|token| !query.contains(token)).cloned().collect();
+    let mut search = Wish::new(Kind::Search, &[Token { text: "search".into(), is_quoted: false }], &place, query);
+    (search.entries, search.phrase) =
+        (vec![Entry { is_quoted: true, ..Entry::new("search", &bare(query)) }], joined(object));
+    wish(search)
+}
+
+fn choices(verb: &[Token], object: &[Token]) -> Vec<Intent> {
+    if matches!(object, [only] if only.is("nothing")) {
         return Vec::new();
-    }
-    if let Some((option, setting)) = split_at(object, "as for from in") {
-        return vec![seek(
-            Manner::Choose,
-            verb,
-            &format!("{} {}", bare(option), bare(setting)),
-            &bare(option),
-            Vec::new(),
-        )];
+    } else if let Some((option, setting)) = split_at(object, "as for from in with") {
+        let choice = |option: &[Token]| {
+            let entries = vec![Entry { is_quoted: true, ..Entry::new(&field_name(setting), &bare(option)) }];
+            wish(Wish { entries, ..Wish::new(Kind::Choose, verb, setting, option) })
+        };
+        let is_list = object[option.len()].is("from");
+        return option
+            .split(|token| is_list && token.is(","))
+            .filter(|option| !option.is_empty())
+            .map(choice)
+            .collect();
     }
     let is_list = object.iter().any(|token| token.is(","));
     let options = object.split(|token| is_list && token.is(", and")).filter(|option| !option.is_empty());
-    let choice = |option: &[Token]| {
-        // In "the dark theme" the last word names the setting, and those before it the option.
-        let phrase = bare(option);
-        let needed = Terms::new(&phrase, "").needed;
-        seek(
-            Manner::Choose,
-            verb,
-            &phrase,
-            &needed[..needed.len().saturating_sub(1).max(1).min(needed.len())].join(" "),
-            Vec::new(),
-        )
-    };
-    options.map(choice).collect()
-}
-
-/// Any other verb is the app's own, and is looked for among its labels.
-fn deed(clause: &[Token]) -> Vec<Intent> {
-    let brings_values = clause.first().is_some_and(|verb| verb.is("add create make new rename sign log post"));
-    let first_value = clause.iter().position(|token| token.is_quoted).unwrap_or(0);
-    let lead = clause[..first_value].iter().position(|token| token.is("named called titled saying with as to using"));
-    let start = lead.or(Some(first_value).filter(|_| brings_values)).filter(|&start| start > 0).unwrap_or(clause.len());
-    let (deed, values) = (bare(&clause[..start]), entries(&clause[start..]));
-    let verb = units(&deed).into_iter().next().unwrap_or_default();
-    vec![seek(Manner::Do, "new", &deed, &verb, values)]
+    options.map(|option| wish(Wish::new(Kind::Choose, verb, option, &[]))).collect()
 }

@@ -1,16 +1,20 @@
-//! A goal's sentence, as the things that it asks for.
+//! A goal's sentence, as the intents that it holds. This is English, and nothing of what apps call things.
 
 mod clauses;
+mod entries;
+mod framing;
 mod grammar;
 #[cfg(test)]
 mod tests;
+mod wish;
 
-use crate::terms::Terms;
+pub(crate) use wish::{Kind, Wish};
+
 use crate::values::Entry;
 use crate::{Secrets, Step};
 
 /// A longer goal is refused.
-pub const MOST_GOAL_CHARACTERS: usize = 2000;
+pub const MAX_GOAL_CHARS: usize = 2000;
 
 /// Why a sentence is no goal.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,35 +23,12 @@ pub enum GoalError {
     /// It has no words.
     #[error("the goal is empty; say what is wanted, as in \"open the settings\"")]
     Empty,
-    /// It is over [`MOST_GOAL_CHARACTERS`].
-    #[error("a goal has at most {MOST_GOAL_CHARACTERS} characters; pursue it in parts")]
+    /// It is over [`MAX_GOAL_CHARS`].
+    #[error("a goal has at most {MAX_GOAL_CHARS} characters; pursue it in parts")]
     TooLong,
     /// A quotation never ends.
     #[error("the goal opens a quotation and does not close it; add the closing mark")]
     OpenQuote,
-}
-
-/// How a wish is met.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Manner {
-    /// By being there.
-    Reach,
-    /// By picking an option.
-    Choose,
-    /// By a toggle's being on or off; `None` flips it.
-    Set(Option<bool>),
-    /// By using a control that has its verb.
-    Do,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Wish {
-    pub manner: Manner,
-    pub terms: Terms,
-    /// The words that the last control itself must have: the verb, or the option.
-    pub core: String,
-    /// What is typed, if the thing named turns out to be a field or a form.
-    pub entries: Vec<Entry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,17 +40,21 @@ pub(crate) enum Gesture {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Intent {
+    /// Touches what a phrase names or describes.
     Touch(Gesture, String),
-    Seek(Wish),
+    /// Something to be found in the app, and opened or done.
+    Wish(Box<Wish>),
     /// Types the entry, into every field if the flag is set.
     Fill(Entry, bool),
-    /// Fills a search box or a search form from these words, and sends it.
-    Search(String),
     /// Sends the form that was filled.
     Send,
+    /// Answers Android's permission prompt, with a grant if true. Where none is meant, it is this wish instead.
+    Permit(bool, Box<Wish>),
     /// Opens the one thing on the screen that is folded up.
     Unfold,
     Plain(Box<Step>),
+    /// It cannot be understood, for this reason.
+    Unclear(&'static str),
 }
 
 /// What a user wants, in one sentence or several.
@@ -84,35 +69,60 @@ impl std::str::FromStr for Goal {
     type Err = GoalError;
 
     fn from_str(sentence: &str) -> Result<Self, GoalError> {
-        if sentence.chars().nth(MOST_GOAL_CHARACTERS).is_some() {
+        if sentence.chars().nth(MAX_GOAL_CHARS).is_some() {
             return Err(GoalError::TooLong);
         }
-        let clauses = clauses::split(sentence)?;
+        let clauses = clauses::split(&framing::strip(clauses::tokens(sentence)?));
         if clauses.is_empty() {
             return Err(GoalError::Empty);
         }
-        let read = |clause: &Vec<clauses::Token>| {
-            let said = clauses::joined(clause);
-            grammar::intents(clause).into_iter().map(move |intent| (said.clone(), intent))
-        };
-        Ok(Self { sentence: sentence.to_owned(), intents: clauses.iter().flat_map(read).collect() })
+        let (mut intents, mut topic) = (Vec::<(String, Intent)>::new(), None);
+        for clause in clauses {
+            let clause = framing::resolve_pronouns(framing::strip(clause), topic.as_deref());
+            for intent in grammar::intents(&clause) {
+                topic = intent.topic().or(topic);
+                match (intents.last_mut(), intent) {
+                    // "... and save it" is the end of what came before, which may save by itself.
+                    (Some((_, Intent::Wish(wish))), Intent::Send) if wish.kind != Kind::Open => wish.must_finish = true,
+                    (_, intent) => intents.push((clauses::joined(&clause), intent)),
+                }
+            }
+        }
+        Ok(Self { sentence: sentence.to_owned(), intents })
+    }
+}
+
+impl Intent {
+    /// What a later "it" would mean.
+    fn topic(&self) -> Option<String> {
+        match self {
+            Self::Wish(wish) => wish.topic(),
+            _ => None,
+        }
     }
 }
 
 impl Goal {
+    /// Why a part of it cannot be understood, if one cannot. Nothing is touched for such a goal.
+    pub fn unclear_part(&self) -> Option<String> {
+        self.intents.iter().find_map(|(said, intent)| match intent {
+            Intent::Unclear(cause) => Some(format!("{said:?} cannot be understood: {cause}")),
+            _ => None,
+        })
+    }
+
     pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.intents.iter().flat_map(|(_, intent)| match intent {
             Intent::Fill(entry, _) => std::slice::from_ref(entry),
-            Intent::Seek(wish) => &wish.entries,
+            Intent::Wish(wish) => &wish.entries,
             _ => &[],
         })
     }
 
     pub(crate) fn denies_permissions(&self) -> bool {
-        let said = tapsight_matching::words(&self.sentence).join(" ");
-        ["deny", "refuse", "decline", "dont allow", "not allow", "without allowing"]
-            .iter()
-            .any(|refusal| said.contains(refusal))
+        let said = self.sentence.to_lowercase();
+        self.intents.iter().any(|(_, intent)| matches!(intent, Intent::Permit(false, _)))
+            || ["allowing", "granting"].iter().any(|verb| said.contains(&format!("without {verb}")))
     }
 
     /// Adds the values that it gives for a password or the like.

@@ -6,45 +6,116 @@ fn read(sentence: &str) -> Vec<String> {
     let entry = |entry: &Entry| format!("{}={}", entry.name, entry.value);
     let brief = |(_, intent): &(String, Intent)| match intent {
         Intent::Touch(gesture, phrase) => format!("{gesture:?} {phrase}"),
-        Intent::Seek(wish) => {
-            let entries: String = wish.entries.iter().map(|each| format!(" {}", entry(each))).collect();
-            format!("{:?} {} [{}]{entries}", wish.manner, wish.terms.needed.join(" "), wish.core)
+        Intent::Wish(wish) => {
+            let entries: String = wish.entries.iter().map(|each| format!(" [{}]", entry(each))).collect();
+            format!(
+                "{:?} {}{entries}{}",
+                wish.kind,
+                wish.say(wish.content()),
+                if wish.must_finish { " and save" } else { "" }
+            )
         }
         Intent::Fill(each, is_for_all) => format!("Fill {}{}", entry(each), if *is_for_all { " all" } else { "" }),
+        Intent::Permit(grants, _) => format!("Permit {grants}"),
         other => format!("{other:?}"),
     };
     sentence.parse::<Goal>().unwrap().intents.iter().map(brief).collect()
 }
 
-#[test]
-fn sentences_are_read_as_their_steps() {
-    let cases: [(&str, &[&str]); 12] = [
-        ("Please open Sound and display.", &["Reach sound display []"]),
-        ("go to settings, then turn Wi-Fi off", &["Reach settings []", "Set(Some(false)) wi fi []"]),
-        ("switch to the dark theme", &["Choose dark theme [dark]"]),
-        ("pick Celsius as the unit", &["Choose celsius unit [Celsius]"]),
-        (
-            "select red, green and blue and save",
-            &["Choose red [red]", "Choose green [green]", "Choose blue [blue]", "Do save [save]"],
-        ),
-        (r#"type "a, then b" into "Note" and press Save"#, &["Fill Note=a, then b", "Tap Save"]),
-        (r#"enter the city "Oslo" and the zip "0150" in the fields"#, &["Fill city=Oslo", "Fill zip=0150"]),
-        ("enter 'it's' into both boxes; press enter", &["Fill =it's all", "Plain(Enter)"]),
-        ("type hello there into the message field", &["Fill message=hello there"]),
-        (r#"create a list named "Food""#, &["Do create [create] =Food"]),
-        (r#"sign in as "ada" with password "x y""#, &["Do signin [signin] =ada password=x y"]),
-        (r#"dismiss it by tapping on the link "Later""#, &["Tap \"Later\" link"]),
-    ];
-    for (sentence, steps) in cases {
-        assert_eq!(read(sentence), steps, "{sentence}");
+fn wish(sentence: &str) -> Wish {
+    match sentence.parse::<Goal>().unwrap().intents.remove(0).1 {
+        Intent::Wish(wish) => *wish,
+        other => panic!("{other:?}"),
     }
 }
 
 #[test]
-fn what_is_no_goal_is_refused() {
+fn sentences_are_read_as_their_intents() {
+    let cases: &[(&str, &[&str])] = &[
+        ("Please open Sound and display.", &["Open sound display"]),
+        ("go to the settings page, then turn Wi-Fi off", &["Open settings", "Toggle wi fi off"]),
+        ("pick Celsius as the unit", &["Choose unit celsius [unit=Celsius]"]),
+        ("select red, green and blue and save", &["Choose red", "Choose green", "Choose blue and save"]),
+        (r#"type "a, then b" into "Note" and press Save"#, &["Fill Note=a, then b", "Tap Save"]),
+        (r#"enter the city "Oslo" and the zip "0150" in the fields"#, &["Fill city=Oslo", "Fill zip=0150"]),
+        ("enter 'it's' into both boxes; press enter", &["Fill =it's all", "Plain(Enter)"]),
+        ("type hello there into the message field", &["Fill message=hello there"]),
+        (r#"sign in as "ada" with password "x y""#, &["Do ada password x y [=ada] [password=x y]"]),
+        (r#"dismiss it by tapping on the link "Later""#, &["Tap \"Later\" link"]),
+        ("select the second picture", &["Tap the second picture"]),
+        ("change the fee from 5 to 10", &["Choose fee 10 [the fee=10]"]),
+        ("deny the permission", &["Permit false"]),
+    ];
+    for (sentence, intents) in cases {
+        assert_eq!(read(sentence), *intents, "{sentence}");
+    }
+}
+
+#[test]
+fn politeness_reasons_and_the_apps_name_are_no_part_of_a_goal() {
+    for sentence in [
+        "I'd like to open my orders, please.",
+        "In the Corner Shop app, can you open my orders?",
+        "open my orders in the shop app so that I can pay",
+        "I am waiting for a parcel, so open my orders",
+    ] {
+        assert_eq!(read(sentence), ["Open orders"], "{sentence}");
+    }
+}
+
+#[test]
+fn values_need_no_quotes() {
+    for (sentence, values) in [
+        ("create a list named weekend food", &["weekend food"][..]),
+        ("add the task Go to gym to my list", &["Go to gym"]),
+        ("add milk to the list", &["milk"]),
+        ("new contact Ada King,phone 555 0100", &["Ada King", "555 0100"]),
+        ("rename Trip to Oslo to Trip to Rome", &["Trip to Rome"]),
+        ("search the recipes for lemon tart", &["lemon tart"]),
+        ("add an account", &[]),
+    ] {
+        assert_eq!(
+            wish(sentence).entries.iter().map(|entry| entry.value.as_str()).collect::<Vec<_>>(),
+            values,
+            "{sentence}"
+        );
+    }
+}
+
+#[test]
+fn it_is_what_the_step_before_named() {
+    assert_eq!(read("add a task \"Buy milk\" and mark it as done")[1], "Toggle buy milk done");
+    assert_eq!(read("open the note Ideas and delete it")[1], "Delete ideas");
+}
+
+#[test]
+fn a_toggle_is_wanted_by_the_sense_of_both_the_goal_and_its_label() {
+    for (sentence, label, is_on) in [
+        ("don't show previews", "Show previews", false),
+        ("hide previews", "Show previews", false),
+        ("hide previews", "Hide previews", true),
+        ("turn off hide previews", "Hide previews", false),
+        ("show previews", "Hide previews", false),
+        ("turn on do not disturb", "Do not disturb", true),
+        ("disable closing on exit", "Close on exit", false),
+        ("tick Send no news", "Send no news", true),
+    ] {
+        assert_eq!(wish(sentence).wants_on(label, false), is_on, "{sentence}: {label}");
+    }
+}
+
+#[test]
+fn what_is_no_goal_is_refused_and_what_is_unclear_says_why() {
     assert_eq!(" , . then".parse::<Goal>(), Err(GoalError::Empty));
     assert_eq!("type \"abc".parse::<Goal>(), Err(GoalError::OpenQuote));
-    assert_eq!("a ".repeat(MOST_GOAL_CHARACTERS).parse::<Goal>(), Err(GoalError::TooLong));
+    assert_eq!("a ".repeat(MAX_GOAL_CHARS).parse::<Goal>(), Err(GoalError::TooLong));
+    for (sentence, cause) in [
+        ("open lists and rename Rent", "new name"),
+        ("set Amount to", "value is missing"),
+        ("if it rains, stay in", "condition"),
+    ] {
+        assert!(sentence.parse::<Goal>().unwrap().unclear_part().unwrap().contains(cause), "{sentence}");
+    }
 }
 
 proptest! {
@@ -55,7 +126,7 @@ proptest! {
 
     #[test]
     fn any_run_of_its_own_words_is_read_or_refused(
-        sentence in "((tap|type|set|select|fill|turn|sign|search for|on|to|as|with|and|then|by|clicking|the|\"é\"|'|“|,|\\.|\\PC) ?){0,14}"
+        sentence in "((tap|type|set|select|fill|turn|sign|search|add|rename|delete|mark|open|do not|for|on|to|as|in|app|it|so|I|from|named|with|and|then|by|clicking|the|a|X|\"é\"|'|“|,|:|\\.|\\PC) ?){0,14}"
     ) {
         if let Ok(goal) = sentence.parse::<Goal>() {
             prop_assert!(goal.intents.iter().all(|(said, _)| !said.is_empty()));

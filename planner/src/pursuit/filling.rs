@@ -1,189 +1,375 @@
-//! Filling fields, and sending their form.
+//! Which value goes into which field, and sending a form that the goal filled outright.
 
 use tapsight_matching::Matcher;
 use tapsight_screen::Role;
 
 use super::{Aim, Pursuit, Turn, slots};
-
 use crate::form::{Field, sender};
-use crate::goal::{Intent, Manner, Wish};
-use crate::terms::Terms;
-use crate::values::Entry;
-use crate::{Move, Next, Secrets, Step};
+use crate::goal::{Intent, Kind, Wish};
+use crate::navigator::View;
+use crate::terms::Fit;
+use crate::values::{Entry, SAME_FIELD};
+use crate::{Control, Move, Next, Secrets, Step};
 
-const SAME_FIELD: f32 = 0.6;
+/// A verb and a label that are this near in meaning say the same.
+const ALIKE: f32 = 0.45;
 
-fn wish_for(name: &str) -> Wish {
-    Wish { manner: Manner::Reach, terms: Terms::new(name, ""), core: String::new(), entries: Vec::new() }
+/// How well a value's own form suits a field of this name or content: digits go where digits are or are asked for.
+fn suits(value: &str, field: &Field) -> f32 {
+    let is_number = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
+    let kind = if value.contains('@') {
+        "email"
+    } else if is_number(value) {
+        "number"
+    } else {
+        return 0.0;
+    };
+    let shows_the_like =
+        is_number(&field.shown) && is_number(value) || field.shown.contains('@') && value.contains('@');
+    if shows_the_like { SAME_FIELD } else { Fit::between(kind, &field.name).nearness[0] * SAME_FIELD * 1.1 }
 }
 
 impl Pursuit {
-    pub(super) fn fields(&self) -> Vec<Field> {
-        Field::all_of(&self.navigator.view.screen, &self.navigator.view.controls)
-    }
-
     fn is_filled(&self, field: &Field) -> bool {
         self.filled.contains(&(self.navigator.view.page, field.control.key()))
     }
 
-    fn named_field(&self, entry: &Entry, matcher: &mut Matcher) -> Option<Field> {
-        let fits = self
-            .fields()
-            .into_iter()
-            .map(|field| (entry.fits(&field.name, matcher).max(entry.fits(&field.shown, matcher) - 0.1), field));
+    fn named_field(&self, entry: &Entry) -> Option<Field> {
+        let fits = self.navigator.view.fields().into_iter().map(|field| (field.fit(entry), field));
         fits.filter(|(fit, _)| *fit >= SAME_FIELD).rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, field)| field)
     }
 
     fn type_into(&mut self, field: &Field, value: &str, reason: &str) -> Next {
         self.secrets.consider(&field.name, value);
         self.filled.insert((self.navigator.view.page, field.control.key()));
-        self.take(field.fill(value), Aim::Typed(field.control.to_string()), reason)
+        self.take(field.fill(value), Aim::Type(field.control.to_string()), reason)
     }
 
-    pub(super) fn fill(&mut self, entry: &Entry, is_for_all: bool, matcher: &mut Matcher) -> Turn {
-        let (fields, view) = (self.fields(), &self.navigator.view);
-        let unfilled = fields.iter().find(|field| !self.is_filled(field)).cloned();
-        let has_focus = view.screen.keyboard.is_some();
-        let is_focus_meant = match self.route.0.last() {
-            Some((_, Step::Tap(control))) if !entry.name.is_empty() => {
-                self.progress.has_acted && entry.fits(&control.label, matcher) >= SAME_FIELD
+    /// Types one of the wish's values, which accounts for its words and for those of the field's name.
+    pub(super) fn type_value(&mut self, wish: &Wish, field: &Field, value: &str, reason: &str) -> Next {
+        if let Some(work) = &mut self.progress.work {
+            work.context.spent |=
+                wish.fit(value).spelled | (wish.fit(&field.name).meant() - wish.names) | wish.fit(&field.shown).spelled;
+            work.typed.push(value.to_owned());
+            work.evidence.push(format!("{} was filled", field.control));
+            work.is_unsent = true;
+        }
+        self.type_into(field, value, reason)
+    }
+
+    /// The wish's values that the way has not used. Words that it has used are cut from the ends of an unquoted one.
+    fn values_left(&self, wish: &Wish) -> Vec<Entry> {
+        let Some(work) = &self.progress.work else { return Vec::new() };
+        let is_spent = |text: &str| {
+            Some(wish.fit(text).spelled).is_some_and(|words| !words.is_empty() && work.context.spent.holds(words))
+        };
+        let trimmed = |entry: &Entry| {
+            let mut words: Vec<_> = entry.value.split(' ').collect();
+            let is_cut = |word: &&str| !entry.is_quoted && !word.starts_with(char::is_uppercase) && is_spent(word);
+            while words.pop_if(|last| is_cut(last)).is_some() {}
+            let value = words.into_iter().skip_while(is_cut).collect::<Vec<_>>().join(" ");
+            // In "add a task buy milk", only the app's having tasks shows that "task" is no part of the value.
+            let is_sound = !entry.is_guess || entry.name.is_empty() || is_spent(&entry.name);
+            // A new name or a query may well repeat the words of what it replaces.
+            let is_used = if matches!(wish.kind, Kind::Rename | Kind::Search) {
+                work.typed.contains(&value)
+            } else {
+                work.typed.contains(&value) || is_spent(&value)
+            };
+            (is_sound && !is_used && !value.is_empty()).then(|| Entry { value, ..entry.clone() })
+        };
+        wish.entries.iter().filter_map(trimmed).collect()
+    }
+
+    /// The value for a field that is itself the wish's target.
+    pub(super) fn value_for(&self, wish: &Wish, field: &Field) -> Option<String> {
+        let is_assigned = matches!(wish.kind, Kind::Choose | Kind::Search | Kind::Rename);
+        let entries = if is_assigned { wish.entries.clone() } else { self.values_left(wish) };
+        entries
+            .into_iter()
+            .rev()
+            .max_by(|a, b| a.fits(&field.name).total_cmp(&b.fits(&field.name)))
+            .map(|entry| entry.value)
+    }
+
+    /// A field that the goal does not name gives way to one that holds the like of the value, such as a number.
+    pub(super) fn field_that_suits(&self, wish: &Wish, value: &str, field: Field) -> Field {
+        let is_named = wish.fit(&field.name).spelled.meets(wish.objects - wish.names)
+            || wish.fit(&field.name).spelled.holds(wish.objects);
+        let mut suited = self.navigator.view.fields().into_iter().filter(|other| suits(value, other) >= SAME_FIELD);
+        let is_kept =
+            is_named || wish.kind != Kind::Choose || wish.old_value.is_some() || suits(value, &field) >= SAME_FIELD;
+        suited.next().filter(|_| !is_kept && suited.next().is_none()).unwrap_or(field)
+    }
+
+    /// Types the next of the wish's or the user's values that has a field here.
+    pub(super) fn fill_next_field(&mut self, wish: &Wish) -> Option<Next> {
+        let (view, work) = (&self.navigator.view, self.progress.work.as_ref()?);
+        let is_open = |field: &Field| {
+            !self.is_filled(field) && (wish.kind == Kind::Search || !field.is_search_box(&view.controls))
+        };
+        // On the target's own screen only a field that the target brought, or that belongs to it, is the wish's.
+        let is_new = |field: &Field| {
+            work.origin
+                .fields()
+                .iter()
+                .all(|old| old.control.bounds.overlap(field.control.bounds) < 0.5 || old.shown != field.shown)
+        };
+        let is_its_own = |field: &Field| view.page != work.origin.page || is_new(field) || work.checks.is_empty();
+        let old = wish.old_value.clone().or(work.context.item.clone().filter(|_| wish.kind == Kind::Rename));
+        let in_place = old.as_ref().and_then(|old| field_in_place(old, view, &work.origin));
+        let fields: Vec<_> =
+            view.fields().into_iter().chain(in_place).filter(|field| is_open(field) && is_its_own(field)).collect();
+        let fit = |entry: &Entry, field: &Field| match &old {
+            Some(old) if Fit::between(old, &field.shown).is_exact() => 2.0,
+            _ if wish.kind == Kind::Rename => 0.0,
+            _ => field.fit(entry).max(suits(&entry.value, field)),
+        };
+        let (entries, is_first) = (self.values_left(wish), work.typed.is_empty());
+        for (at, entry) in entries.iter().enumerate() {
+            let named = fields
+                .iter()
+                .rev()
+                .map(|field| (fit(entry, field), field))
+                .filter(|(fit, _)| *fit >= SAME_FIELD)
+                .max_by(|a, b| a.0.total_cmp(&b.0));
+            // A value that names no field is the thing's own name, which forms ask for first.
+            let is_the_name = is_first
+                && at == 0
+                && (fields.len() == 1 || wish.kind != Kind::Choose)
+                && !Secrets::is_secret_name(&entry.name);
+            let unclaimed = |field: &&Field| {
+                entries[1..].iter().all(|other| fit(other, field) < SAME_FIELD) && !Secrets::is_secret_name(&field.name)
+            };
+            if let Some(field) =
+                named.map(|(_, field)| field).or_else(|| fields.iter().find(unclaimed).filter(|_| is_the_name))
+            {
+                // A person's name is shared between "First name" and the field after it.
+                let first_name = entry
+                    .value
+                    .split_once(' ')
+                    .filter(|_| Fit::between("first name", &field.name).is_whole() && fields.len() > 1);
+                return Some(self.type_value(
+                    wish,
+                    &field.clone(),
+                    first_name.map_or(&entry.value, |(first, _)| first),
+                    "the goal gives its value",
+                ));
             }
+            let surname =
+                work.typed.last().and_then(|first| entry.value.strip_prefix(first.as_str())?.strip_prefix(' '));
+            let field = fields.iter().find(|field| {
+                ["surname", "last name", "family name"].iter().any(|name| Fit::between(name, &field.name).is_whole())
+            });
+            if let Some((surname, field)) = surname.zip(field) {
+                return Some(self.type_value(wish, &field.clone(), surname, "the goal gives its value"));
+            }
+        }
+        let given =
+            fields.iter().find_map(|field| Some((field.clone(), self.brief.values.for_form_field(field)?.to_owned())));
+        given
+            .filter(|_| matches!(wish.kind, Kind::Add | Kind::Do))
+            .map(|(field, value)| self.type_value(wish, &field, &value, "--with gives its value"))
+    }
+
+    /// Signs in with the user's values where a form with a password bars the way.
+    pub(super) fn pass_form(&mut self, wish: &Wish, matcher: &mut Matcher) -> Option<Next> {
+        let (view, fields) = (&self.navigator.view, self.navigator.view.fields());
+        let has_secret =
+            |field: &Field| Secrets::is_secret_name(&field.name) && self.brief.values.for_form_field(field).is_some();
+        if !self.progress.is_passing_a_form && !fields.iter().any(has_secret) {
+            return None;
+        }
+        let reading = super::candidates::read(wish, &self.context(wish), view, None);
+        if !self.progress.is_passing_a_form && reading.candidates.iter().any(|each| each.is_target(wish, view)) {
+            return None;
+        }
+        // A lone verb that means what the form's button says asks for this form, and for nothing behind it.
+        let is_meant = |each: &&super::Candidate| {
+            wish.content().is_empty()
+                && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds)
+        };
+        if let Some(button) = reading
+            .candidates
+            .iter()
+            .find(is_meant)
+            .filter(|button| matcher.likeness(&wish.verb, &button.control.label) >= ALIKE)
+        {
+            return self.commit(wish, button, matcher);
+        }
+        let due = fields
+            .iter()
+            .filter(|field| !self.is_filled(field))
+            .find_map(|field| Some((field.clone(), self.brief.values.for_form_field(field)?.to_owned())));
+        match due {
+            Some((field, value)) => {
+                self.progress.is_passing_a_form = true;
+                Some(self.type_into(&field, &value, "--with gives its value"))
+            }
+            None => self.progress.is_passing_a_form.then(|| self.send(matcher)),
+        }
+    }
+
+    /// Shares a query of several parts out among a form's fields.
+    pub(super) fn fill_search_form(&mut self, wish: &Wish, matcher: &mut Matcher) -> Option<Next> {
+        let entries = slots::assign(
+            Some(&wish.phrase).filter(|_| wish.kind == Kind::Search)?,
+            &self.navigator.view.fields(),
+            matcher,
+        )?;
+        Some(self.refine(entries.into_iter().map(|entry| Intent::Fill(entry, false)).chain([Intent::Send]).collect()))
+    }
+
+    /// Types what the goal says to type.
+    pub(super) fn fill(&mut self, entry: &Entry, is_for_all: bool, matcher: &mut Matcher) -> Turn {
+        let (view, fields) = (&self.navigator.view, self.navigator.view.fields());
+        let unfilled = fields.iter().find(|field| !self.is_filled(field)).cloned();
+        let is_focus_meant = match self.route.0.last() {
+            Some((_, Step::Tap(control))) if !entry.name.is_empty() => entry.fits(&control.label) >= SAME_FIELD,
             Some((_, Step::Type { .. })) => false,
             _ => entry.name.is_empty(),
         };
         let is_only_field = fields.len() == 1
             && (fields[0].name.is_empty() || view.screen.overlay.is_some())
             && !Secrets::is_secret_name(&entry.name);
-        let field = match self.named_field(entry, matcher) {
+        let field = match self.named_field(entry) {
             _ if is_for_all && !fields.is_empty() => match unfilled {
                 Some(field) => Some(field),
-                None if self.navigator.should_hide_keyboard() && self.is_cut_off(&fields) => {
+                None if self.navigator.should_hide_keyboard() && is_cut_off(view, &fields) => {
                     return Ok(Step::HideKeyboard.because("it may cover more fields"));
                 }
                 None => return Ok(Next::Done("every field was filled".into())),
             },
             Some(named) => Some(named),
-            None if is_focus_meant && (has_focus || fields.is_empty() && view.screen.overlay.is_some()) => {
+            None if is_focus_meant
+                && (view.screen.keyboard.is_some() || fields.is_empty() && view.screen.overlay.is_some()) =>
+            {
                 let step = Step::Type { field: None, text: entry.value.clone(), erase: 0 };
-                return Ok(self.take(step, Aim::Typed("the field that has the focus".into()), "a field has the focus"));
+                return Ok(self.take(step, Aim::Type("the field that has the focus".into()), "a field has the focus"));
             }
             None => unfilled.filter(|_| entry.name.is_empty() || is_only_field),
         };
-        if let Some(field) = field {
-            if field.shown == entry.value && !is_for_all && !self.progress.has_acted {
+        match field {
+            Some(field) if field.shown == entry.value && !is_for_all => {
                 return Ok(Next::Done(format!("{} already holds it", field.control)));
             }
-            return Ok(self.type_into(&field, &entry.value, "the goal gives its value"));
+            Some(field) => return Ok(self.type_into(&field, &entry.value, "the goal gives its value")),
+            None => {}
         }
         // A field without a frame looks like a row or a caption, and shows what it is when it is touched.
-        let is_caption = |control: &&crate::Control| {
-            matches!(control.role, Role::Row | Role::Text) && entry.fits(&control.label, matcher) > 0.95
-        };
-        let untried = view
-            .controls
-            .iter()
-            .filter(|control| !self.progress.tried.contains(&(view.page, Move::Tap(control.key()))));
-        match untried
-            .into_iter()
-            .find(is_caption)
-            .cloned()
-            .filter(|caption| self.refusal(caption, false, matcher).is_none())
+        let wish = Wish::to_open(if entry.name.is_empty() { "text" } else { &entry.name });
+        let reading = super::candidates::read(&wish, &self.context(&wish), view, None);
+        let caption = reading.candidates.into_iter().find(|each| {
+            matches!(each.control.role, Role::Row | Role::Text)
+                && each.toggle.is_none()
+                && entry.fits(&each.control.label) > 0.95
+                && !self.has_tried(Move::Tap(each.control.key()))
+        });
+        match caption
+            .filter(|caption| self.pass_gate(&Step::Tap(caption.control.clone()), matcher, |_, _, _| false).is_ok())
         {
-            Some(caption) => Ok(self.take(
-                Step::Tap(caption.clone()),
-                Aim::Probe(caption, Default::default()),
-                "it may be the field",
-            )),
-            None => self.search(&wish_for(if entry.name.is_empty() { "text" } else { &entry.name }), true, matcher),
+            Some(caption) => {
+                Ok(self.take(Step::Tap(caption.control.clone()), Aim::Look(Box::new(caption)), "it may be the field"))
+            }
+            None => self.search(&wish, false, matcher),
         }
     }
 
-    /// The last field stands so near the keyboard that the form may go on beneath it.
-    fn is_cut_off(&self, fields: &[Field]) -> bool {
-        let (keyboard, last) = (self.navigator.view.screen.keyboard, fields.last().map(|field| field.control.bounds));
-        keyboard.zip(last).is_some_and(|(keyboard, last)| keyboard.top - last.bottom < last.height() * 2)
-    }
-
+    /// Sends the form that shows, because the goal says so or because it bars the way.
     pub(super) fn send(&mut self, matcher: &mut Matcher) -> Next {
-        let fields = self.fields();
-        let controls = &self.navigator.view.controls;
+        let (controls, fields) = (&self.navigator.view.controls, self.navigator.view.fields());
+        // A button that perception took for text is still the one short label under the last field.
         let below = || {
             let last = fields.last()?.control.bounds;
-            let is_caption = |label: &String| fields.iter().any(|field| field.name == *label);
-            let mut short = controls
-                .iter()
-                .filter(|control| control.point.y > last.bottom && !is_caption(&control.label) && !control.declines());
+            let is_below = |control: &&Control| {
+                control.point.y > last.bottom
+                    && !control.declines()
+                    && fields.iter().all(|field| field.name != control.label)
+            };
+            let mut short = controls.iter().filter(is_below);
             short
                 .next()
                 .filter(|only| short.next().is_none() && (1..=2).contains(&only.label.split_whitespace().count()))
         };
-        let button = match sender(controls, &fields).cloned() {
+        let step = match sender(controls, &fields) {
             None if self.navigator.should_hide_keyboard() => {
                 return Step::HideKeyboard.because("it may cover the form's button");
             }
-            found => found.or_else(|| below().cloned()),
+            found => found.or_else(below).cloned().map_or(Step::Enter, Step::Tap),
         };
-        self.progress.is_unsent = false;
-        match button {
-            Some(button) => match self.refusal(&button, true, matcher) {
-                Some(refusal) => Next::Stuck(refusal),
-                None => self.take(Step::Tap(button.clone()), Aim::Sent(button.label), "it sends the form"),
-            },
-            None => self.take(Step::Enter, Aim::Sent("Enter".into()), "the form has no button"),
+        self.progress.is_passing_a_form = false;
+        let said = self.intents.front().map(|(said, _)| said.clone()).unwrap_or_default();
+        let is_asked_for = |this: &Self, harm: &str, matcher: &mut Matcher| {
+            matches!(this.intents.front(), Some((_, Intent::Send)))
+                && this.brief.policy.harm_in(&said, matcher) == Some(harm)
+        };
+        match self.pass_gate(&step, matcher, is_asked_for) {
+            Err(refusal) => self.fail(refusal),
+            Ok(()) => self.take(
+                step.clone(),
+                Aim::Finish(step.control().map_or("Enter".into(), Control::to_string)),
+                "it sends the form",
+            ),
         }
     }
 
-    /// Fills a form that the wish or the user has values for. `None` if this screen has none.
-    pub(super) fn use_form(&mut self, wish: &Wish, matcher: &mut Matcher) -> Option<Next> {
-        let (fields, view) = (self.fields(), &self.navigator.view);
-        let (is_deed, core) = (wish.manner == Manner::Do, wish.terms.spelled(&wish.core).cover);
-        let is_named = wish.entries.iter().any(|entry| self.named_field(entry, matcher).is_some());
-        let has_its_verb = is_deed && fields.iter().any(|field| wish.terms.spelled(&field.name).cover.holds(core));
-        let is_open = self.progress.has_begun && (!fields.is_empty() || view.screen.keyboard.is_some());
-        if !wish.entries.is_empty() && (is_named || has_its_verb || is_open) {
-            let mut intents: Vec<_> = wish.entries.iter().map(|entry| Intent::Fill(entry.clone(), false)).collect();
-            let is_followed = matches!(self.intents.get(1), Some((_, next)) if !matches!(next, Intent::Seek(Wish { manner: Manner::Reach, .. })));
-            if !is_followed && (is_deed || view.screen.overlay.is_some()) {
-                intents.push(Intent::Send);
-            }
-            return Some(self.refine(intents));
+    pub(super) fn judge_sending(
+        &mut self,
+        button: &str,
+        before: &View,
+        has_changed: bool,
+        is_the_intent: bool,
+    ) -> Option<Next> {
+        let view = &self.navigator.view;
+        let asks_again = super::verify::is_same_form(view, before)
+            && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name));
+        if let Some(complaint) = self.complaint(before) {
+            return Some(self.fail(format!("the form was sent, and the app answers {complaint:?}")));
         }
-        // Any wish may have to get past a sign-in.
-        let is_wall = fields.iter().any(|field| Secrets::is_secret_name(&field.name));
-        let unfilled =
-            fields.iter().filter(|field| !self.is_filled(field) && (is_deed || is_wall || self.progress.is_unsent));
-        let due = unfilled
-            .into_iter()
-            .find_map(|field| Some((field.clone(), self.brief.values.for_field(&field.name, matcher)?.to_owned())));
-        match due {
-            Some((field, value)) => {
-                self.progress.is_unsent = true;
-                Some(self.type_into(&field, &value, "--with gives its value"))
+        let evidence = format!("{button} was pressed, and the app went on");
+        match &mut self.progress.work {
+            Some(work) => {
+                (work.is_unsent, work.confirmations) = (false, work.confirmations + 1);
+                work.checks.push(super::verify::Check::Sent {
+                    button: button.to_owned(),
+                    form: Box::new(before.clone()),
+                    has_changed,
+                });
+                None
             }
-            None => self.progress.is_unsent.then(|| self.send(matcher)),
+            None if !has_changed || asks_again => {
+                Some(self.fail("the form was sent, and is still there; check its values".into()))
+            }
+            None => {
+                // Signing in on the way is no part of what the goal asks for.
+                self.changes.1 = if is_the_intent { self.changes.1 } else { self.changes.0.len() };
+                is_the_intent.then_some(Next::Done(evidence))
+            }
         }
     }
+}
 
-    pub(super) fn search_for(&mut self, query: &str, matcher: &mut Matcher) -> Turn {
-        let fields = self.fields();
-        let whole =
-            |name: &str| Entry { name: name.to_owned(), value: query.split('"').nth(1).unwrap_or(query).to_owned() };
-        let fill = |entry| Intent::Fill(entry, false);
-        if let Some(entries) = slots::assign(query, &fields, matcher) {
-            return Ok(self.refine(entries.into_iter().map(fill).chain([Intent::Send]).collect()));
-        }
-        let enter = Intent::Plain(Box::new(Step::Enter));
-        if self.named_field(&whole("search"), matcher).is_some() {
-            return Ok(self.refine(vec![fill(whole("search")), enter]));
-        }
-        let (wish, view) = (wish_for("search"), &self.navigator.view);
-        let is_search = |control: &crate::Control| wish.terms.spelled(&control.label).cover == wish.terms.all();
-        let has_opened = matches!(self.route.0.last(), Some((_, Step::Tap(control))) if is_search(control));
-        if has_opened && (!fields.is_empty() || view.screen.keyboard.is_some()) {
-            return Ok(self.refine(vec![fill(whole("")), enter]));
-        } else if fields.len() == 1 && sender(&view.controls, &fields).is_some_and(is_search) {
-            return Ok(self.refine(vec![fill(whole("")), Intent::Send]));
-        }
-        self.search(&wish, false, matcher)
-    }
+/// A row that is edited in place may still look like a row. The button that has come up beside it shows what it is.
+fn field_in_place(text: &str, view: &View, before: &View) -> Option<Field> {
+    let row = view
+        .controls
+        .iter()
+        .find(|row| matches!(row.role, Role::Row | Role::Text) && Fit::between(text, &row.label).is_exact())?;
+    let is_its_button = |button: &Control| {
+        button.affirms()
+            && button.point.x > row.point.x
+            && button.bounds.is_level_with(row.bounds)
+            && before.control(&button.key()).is_none()
+    };
+    view.controls.iter().any(is_its_button).then(|| Field {
+        control: row.clone(),
+        name: row.label.clone(),
+        shown: row.label.clone(),
+    })
+}
+
+/// The last field stands so near the keyboard that the form may go on beneath it.
+fn is_cut_off(view: &View, fields: &[Field]) -> bool {
+    let last = fields.last().map(|field| field.control.bounds);
+    view.screen.keyboard.zip(last).is_some_and(|(keyboard, last)| keyboard.top - last.bottom < last.height() * 2)
 }

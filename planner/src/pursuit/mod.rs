@@ -1,91 +1,120 @@
-//! Pursues a goal, one observation at a time.
+//! Pursues a goal, one observation at a time: search, commit, finish the form, verify.
 
-mod choices;
-mod evidence;
+mod candidates;
+mod commit;
 mod filling;
-mod ranking;
+mod following;
 mod search;
 mod slots;
 mod stepping;
 mod touching;
+mod verify;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use serde::Serialize;
 use tapsight_matching::Matcher;
+use tapsight_screen::Frame;
 
-use crate::answers::granting;
-use crate::goal::Intent;
-use crate::navigator::{Navigator, View};
-use crate::terms::Cover;
+use crate::answers::{denying, granting};
+use crate::goal::{Intent, Wish};
+
+use crate::navigator::{Navigator, View, move_of};
 use crate::{
     Adviser, AppMap, Brief, Control, Effect, Gate, Goal, MapError, Move, Next, Observation, PageId, Secrets, Step,
 };
+use candidates::Candidate;
+use commit::Work;
+use following::Following;
+use search::Visit;
+use verify::Item;
 
 /// An empty screen is looked at this often before it is taken to have finished loading.
-const MOST_WAITS: usize = 6;
+const MAX_WAITS: usize = 6;
 
-/// What the last step was meant to bring about.
-#[derive(Clone, Debug)]
-enum Aim {
-    /// The control was named outright, so any change will do.
-    Touch(Control),
-    /// The control may meet the wish, or lead toward it.
-    Probe(Control, ranking::Rank),
-    Toggle(Control, bool),
-    /// A dialog is agreed to, after this evidence.
-    Confirm(String),
-    Typed(String),
-    Sent(String),
-    Plain,
+/// How a pursuit ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The screen has shown what each part of the goal asks for.
+    Reached,
+    /// Something was changed for the goal, and the screen does not show that it is met.
+    Unconfirmed,
+    /// A part of it could not be found or was refused, or the app answered with an error.
+    NotReached,
 }
 
-/// What is known of a screen that was visited for the current intent.
-#[derive(Clone, Debug, Default)]
-struct Visit {
-    /// The words that its title and the way to it supply.
-    context: Cover,
-    /// How far the way to it strayed from anything that had to do with the wish.
-    drift: f32,
-    scrolls: usize,
-    has_more: bool,
-    is_full: bool,
+/// What the last step was for.
+#[derive(Clone, Debug)]
+enum Aim {
+    /// To see what lies behind a control.
+    Look(Box<Candidate>),
+    /// To use what the wish asks for.
+    Commit(Box<Candidate>),
+    /// To send a form or confirm a dialog, with the button of this name.
+    Finish(String),
+    /// To type into the field of this name.
+    Type(String),
+    /// The goal named the control outright.
+    Touch(Box<Control>),
+    /// The goal named the step outright.
+    Plain,
 }
 
 /// The state of the current intent.
 #[derive(Default)]
 struct Progress {
     aim: Option<Aim>,
+    /// The screen as it was when the intent began.
+    start: Option<View>,
     tried: HashSet<(PageId, Move)>,
     visits: HashMap<PageId, Visit>,
+    /// The move that the last step was on the way to.
+    heading_for: Option<(PageId, Move)>,
     /// The steps spent on getting to each move, which bounds them.
     spent: HashMap<(PageId, Move), usize>,
-    /// Evidence that stands if nothing better comes of this screen.
-    fallback: Option<(PageId, String)>,
-    /// The wish's own control has opened a form.
-    has_begun: bool,
-    has_acted: bool,
-    /// Some of the user's values are in a form that has not been sent.
-    is_unsent: bool,
+    /// The item of the user's that the wish names, as it stood in its list.
+    item: Option<Item>,
+    /// What has been done since the commit.
+    work: Option<Work>,
+    /// Some of the user's values are in a form that bars the way.
+    is_passing_a_form: bool,
+    /// The views that a language model has been asked about, and its picks.
+    advice: HashMap<u32, Option<crate::adviser::Hint>>,
 }
 
 /// One attempt at one goal. It touches no device: give it each [`Observation`], and take the step that it answers.
 pub struct Pursuit {
     brief: Brief,
+    goal: Goal,
     navigator: Navigator,
     adviser: Option<Adviser>,
+    following: Option<Following>,
     secrets: Secrets,
     intents: VecDeque<(String, Intent)>,
     progress: Progress,
     last: Option<Step>,
+    frame: Option<Frame>,
+    package: String,
+    /// Every step so far, for a language model.
+    history: Vec<String>,
     /// The steps that mattered, and how many of them belong to finished intents.
     route: (Vec<(PageId, Step)>, usize),
+    /// The controls that a language model took for what the goal names.
+    named_by_model: HashSet<String>,
     filled: HashSet<(PageId, String)>,
     evidence: Vec<String>,
+    /// What was done that may have changed the app's data, and how much of it was for finished intents.
+    changes: (Vec<String>, usize),
+    /// Why intents that were passed are not confirmed.
+    doubts: Vec<String>,
     refused: Vec<String>,
-    waits: usize,
     /// The kind of harm that the next step may do, because the goal asks for it.
     permitted: Option<String>,
-    denies_permissions: bool,
+    has_failed: bool,
+    has_answered_a_prompt: bool,
+    waits: usize,
 }
 
 type Turn = Result<Next, MapError>;
@@ -95,27 +124,36 @@ impl Pursuit {
     pub fn new(goal: &Goal, brief: Brief, map: AppMap) -> Self {
         let mut secrets = brief.values.secrets();
         goal.add_secrets_to(&mut secrets);
-        let (progress, route, filled, evidence, refused) = Default::default();
-        let (navigator, intents) = (Navigator::new(map), goal.intents.iter().cloned().collect());
+        let (progress, package, history, route, named_by_model, filled, evidence, changes, doubts, refused) =
+            Default::default();
         Self {
             brief,
-            navigator,
+            goal: goal.clone(),
+            navigator: Navigator::new(map),
             adviser: None,
+            following: None,
             secrets,
-            intents,
+            intents: goal.intents.iter().cloned().collect(),
             progress,
             last: None,
+            frame: None,
+            package,
+            history,
             route,
+            named_by_model,
             filled,
             evidence,
+            changes,
+            doubts,
             refused,
-            waits: 0,
             permitted: None,
-            denies_permissions: goal.denies_permissions(),
+            has_failed: false,
+            has_answered_a_prompt: false,
+            waits: 0,
         }
     }
 
-    /// Lets a language model choose where to look when no label has a word of the goal.
+    /// Lets a language model choose where the scorer is unsure.
     pub fn advised_by(self, adviser: Option<Adviser>) -> Self {
         Self { adviser, ..self }
     }
@@ -123,7 +161,7 @@ impl Pursuit {
     /// Goes on in another app, as when the home screen has opened one.
     pub fn enter(&mut self, app: &str, map: AppMap) {
         (self.brief.app, self.navigator) = (app.to_owned(), Navigator::new(map));
-        self.progress = Progress { aim: self.progress.aim.take(), has_acted: true, ..Progress::default() };
+        self.progress = Progress { aim: self.progress.aim.take(), ..Progress::default() };
         self.route.1 = self.route.0.len();
     }
 
@@ -137,83 +175,116 @@ impl Pursuit {
         &self.secrets
     }
 
-    /// What is still to be done, and what the policy has kept it from.
+    /// Adds values that turned out to be secret, such as text that a field has masked.
+    pub fn add_secrets(&mut self, secrets: &Secrets) {
+        self.secrets.add_all(secrets);
+    }
+
+    /// What has shown each part of the goal to be met so far, with secrets masked.
+    pub fn evidence(&self) -> Vec<String> {
+        self.evidence.iter().map(|line| self.secrets.masked(line.clone())).collect()
+    }
+
+    /// The steps so far that may have changed the app's data, with secrets masked.
+    pub fn changes(&self) -> Vec<String> {
+        self.changes.0.iter().map(|line| self.secrets.masked(line.clone())).collect()
+    }
+
+    /// How it stands if it ends now.
+    pub fn ending(&self) -> Ending {
+        match (self.intents.is_empty(), self.doubts.is_empty()) {
+            (true, true) => Ending::Reached,
+            (true, false) => Ending::Unconfirmed,
+            _ if self.changes.0.len() > self.changes.1 && !self.has_failed => Ending::Unconfirmed,
+            _ => Ending::NotReached,
+        }
+    }
+
+    /// What is still to be done, and what the gate has kept it from.
     pub fn gap(&self) -> String {
         let wanted = self.intents.front().map_or("", |(said, _)| said);
         let refused = self.refused.iter().take(3).map(|refusal| format!("; {refusal}")).collect::<String>();
         self.secrets.masked(format!("nothing on the screen shows that {wanted:?} is done{refused}"))
     }
 
-    /// Judges the last step, and decides on the next.
+    /// The step that closes a dialog or menu which it opened and has not changed, for when it ends unmet.
+    pub fn closing_step(&self) -> Option<Step> {
+        let (view, start) = (&self.navigator.view, self.progress.start.as_ref()?);
+        (view.screen.overlay.is_some() && view.page != start.page && self.changes.0.len() == self.changes.1)
+            .then_some(Step::Back)
+    }
+
+    /// Judges the last step, and decides on the next. After [`Next::Stuck`], [`Pursuit::ending`] says whether anything
+    /// was done.
     pub fn next(&mut self, seen: &Observation, matcher: &mut Matcher) -> Turn {
-        let next = self.decide(seen, matcher)?;
-        Ok(match next {
-            Next::Take(mut decision) => {
+        let mut next = match self.goal.unclear_part().map(Next::Stuck).or_else(|| self.detour(seen)) {
+            Some(next) => next,
+            None => self.decide(seen, matcher).map(|next| self.check_against_route(next))?,
+        };
+        match &mut next {
+            Next::Take(decision) => {
                 if decision.step != Step::Wait {
+                    self.history.push(decision.step.to_string());
                     self.last = Some(decision.step.clone());
                 }
+                decision.gate = self.gate().permitting(self.permitted.take());
                 self.secrets.mask(&mut decision.reason);
-                decision.gate = Gate::new(self.brief.policy.clone())
-                    .permitting(self.permitted.take())
-                    .denying_permissions(self.denies_permissions);
-                Next::Take(decision)
             }
-            Next::Done(evidence) => Next::Done(self.secrets.masked(evidence)),
-            Next::Stuck(cause) => Next::Stuck(self.secrets.masked(cause)),
-        })
+            Next::Done(text) | Next::Stuck(text) => self.secrets.mask(text),
+        }
+        Ok(next)
     }
 
     fn decide(&mut self, seen: &Observation, matcher: &mut Matcher) -> Turn {
-        if let Some(detour) = self.detour(seen) {
-            return Ok(detour);
-        }
-        let effect =
-            if std::mem::take(&mut self.waits) > 0 && self.last.is_some() { Effect::Changed } else { seen.effect };
-        let step = self.last.take();
+        let has_waited = std::mem::take(&mut self.waits) > 0;
+        let (effect, step) =
+            (if has_waited && self.last.is_some() { Effect::Changed } else { seen.effect }, self.last.take());
+        (self.frame, self.package) = (seen.frame.cloned(), seen.package.unwrap_or_default().to_owned());
         self.navigator.map.keep_out(&self.secrets);
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
-        self.extend_route(&before, step.clone().filter(|_| effect == Effect::Changed));
         let aim = self.progress.aim.take().filter(|_| effect != Effect::NotTaken);
-        if effect == Effect::NotTaken {
-            step.as_ref()
-                .and_then(crate::navigator::move_of)
-                .map(|made| self.progress.tried.remove(&(before.page, made)));
+        self.extend_route(&before, step.clone(), aim.as_ref(), effect);
+        if let Some(made) = step.as_ref().and_then(move_of).filter(|_| effect == Effect::NotTaken) {
+            self.progress.tried.remove(&(before.page, made));
         }
-        self.progress.has_acted |= aim.is_some();
-        let mut verdict = aim.map(|aim| self.judge(aim, &before, effect, matcher)).transpose()?.flatten();
-        loop {
-            let Some((_, intent)) = self.intents.front().cloned() else {
-                return Ok(Next::Done(self.evidence.join("; ")));
-            };
+        let mut verdict = match aim.zip(step) {
+            Some((aim, step)) => self.judge(aim, &step, &before, effect == Effect::Changed)?,
+            None => None,
+        };
+        while let Some((_, intent)) = self.intents.front().cloned() {
+            self.progress.start.get_or_insert_with(|| self.navigator.view.clone());
             match verdict.take().map_or_else(|| self.advance(&intent, matcher), Ok)? {
                 Next::Done(evidence) => {
                     self.evidence.extend(Some(evidence).filter(|evidence| !evidence.is_empty()));
                     self.intents.pop_front();
-                    (self.progress, self.route.1) = (Progress::default(), self.route.0.len());
+                    (self.progress, self.route.1, self.changes.1) =
+                        (Progress::default(), self.route.0.len(), self.changes.0.len());
                 }
                 other => return Ok(other),
             }
         }
+        Ok(if self.doubts.is_empty() {
+            Next::Done(self.evidence.join("; "))
+        } else {
+            Next::Stuck(self.doubts.join("; "))
+        })
     }
 
     /// What comes before the goal: a prompt of Android's, a way back into the app, or a screen that is loading.
     fn detour(&mut self, seen: &Observation) -> Option<Next> {
         let is_prompt = seen.is_permission_prompt();
-        if is_prompt
-            && self.denies_permissions
-            && let Some(deny) = crate::answers::denying(&Control::all_of(seen.screen))
-        {
-            return Some(Step::Tap(deny.clone()).because("the goal says to deny it"));
-        }
-        let is_asked_about = matches!(self.intents.front(), Some((_, Intent::Touch(..))));
-        if is_prompt
-            && !is_asked_about
-            && let Some(allow) = granting(&Control::all_of(seen.screen))
-        {
-            return Some(Step::Tap(allow.clone()).because("Android asks for a permission"));
+        if is_prompt && !matches!(self.intents.front(), Some((_, Intent::Touch(..)))) && self.waits < MAX_WAITS {
+            let (controls, denies) = (Control::all_of(seen.screen), self.goal.denies_permissions());
+            let answer = if denies { denying(&controls) } else { granting(&controls) }?;
+            (self.has_answered_a_prompt, self.waits) = (true, self.waits + 1);
+            return Some(Step::Tap(answer.clone()).because(if denies {
+                "the goal says to deny it"
+            } else {
+                "Android asks for a permission"
+            }));
         }
         let went_back_unasked = self.last == Some(Step::Back) && !matches!(self.progress.aim, Some(Aim::Plain));
-        let was_looking = matches!(self.progress.aim, Some(Aim::Probe(_, rank)) if !rank.is_final);
+        let was_looking = matches!(self.progress.aim, Some(Aim::Look(_)));
         let is_home = seen.package.is_some_and(crate::is_home_screen);
         let has_left =
             went_back_unasked && self.navigator.trail.len() == 1 || is_home && (went_back_unasked || was_looking);
@@ -230,41 +301,88 @@ impl Pursuit {
             .elements
             .iter()
             .all(|element| element.label.is_empty() || element.label.to_lowercase().starts_with("loading"));
-        (is_loading && self.waits < MOST_WAITS).then(|| {
+        (is_loading && self.waits < MAX_WAITS).then(|| {
             self.waits += 1;
             Step::Wait.because("the screen is empty")
         })
     }
 
-    fn extend_route(&mut self, before: &View, step: Option<Step>) {
+    /// A look that led nowhere is left out, and so is one that was come back from.
+    fn extend_route(&mut self, before: &View, step: Option<Step>, aim: Option<&Aim>, effect: Effect) {
         let (steps, settled) = &mut self.route;
-        let (page, is_searching) = (self.navigator.view.page, matches!(self.progress.aim, None | Some(Aim::Probe(..))));
-        let is_return = matches!(step, Some(Step::Back | Step::Resume)) && is_searching;
-        let left = steps[*settled..]
-            .iter()
-            .position(|(on, step)| *on == page && !matches!(step, Step::Scroll(_) | Step::Type { .. }));
+        let is_searching = self.progress.work.is_none() && matches!(aim, None | Some(Aim::Look(_)));
+        let is_return = is_searching
+            && (matches!(step, Some(Step::Back | Step::Resume)) || self.navigator.view.page != before.page);
+        let is_look = |step: &Step| !matches!(step, Step::Scroll(_) | Step::Type { .. });
+        let left = steps[*settled..].iter().position(|(on, step)| *on == self.navigator.view.page && is_look(step));
+        let has_mattered =
+            effect == Effect::Changed || (effect == Effect::Unchanged && matches!(aim, Some(Aim::Touch(_))));
         match left.filter(|_| is_return) {
             Some(left) => steps.truncate(*settled + left),
-            None => steps.extend(step.map(|step| (before.page, step))),
+            None => steps.extend(step.filter(|_| has_mattered).map(|step| (before.page, step))),
         }
     }
 
     fn advance(&mut self, intent: &Intent, matcher: &mut Matcher) -> Turn {
         match intent {
             Intent::Touch(gesture, phrase) => self.touch(*gesture, phrase, matcher),
-            Intent::Seek(wish) => self.seek(wish, matcher),
+            Intent::Wish(wish) if self.progress.work.is_some() => self.carry_on(wish, matcher),
+            Intent::Wish(wish) => self.seek(wish, matcher),
             Intent::Fill(entry, is_for_all) => self.fill(entry, *is_for_all, matcher),
-            Intent::Search(query) => self.search_for(query, matcher),
             Intent::Send => Ok(self.send(matcher)),
+            Intent::Permit(..) if self.has_answered_a_prompt => Ok(Next::Done("Android's prompt was answered".into())),
+            // "Open the camera and deny the permission" holds whether or not Android asks.
+            Intent::Permit(_, wish) if self.goal.intents.len() > 1 && wish.phrase.contains("permission") => {
+                Ok(Next::Done(String::new()))
+            }
+            Intent::Permit(_, wish) => Ok(self.refine(vec![Intent::Wish(wish.clone())])),
             Intent::Unfold => Ok(self.unfold(matcher)),
-            Intent::Plain(step) => Ok(self.take(*step.clone(), Aim::Plain, "the goal says so")),
+            Intent::Plain(step) => Ok(self.plain(step, matcher)),
+            Intent::Unclear(cause) => Ok(Next::Stuck((*cause).into())),
         }
     }
 
+    /// Says what came of the last step. `None` means that the intent goes on.
+    fn judge(&mut self, aim: Aim, step: &Step, before: &View, has_changed: bool) -> Result<Option<Next>, MapError> {
+        let intent = self.intents.front().map(|(_, intent)| intent.clone());
+        let is_a_change = match &aim {
+            Aim::Look(_) => false,
+            Aim::Commit(candidate) => candidate.changes_something(),
+            Aim::Plain => *step == Step::Enter,
+            _ => true,
+        };
+        self.changes.0.extend(is_a_change.then(|| step.to_string()));
+        Ok(match (aim, intent) {
+            (Aim::Look(candidate), intent) => {
+                self.arrive(&candidate, before, has_changed);
+                intent
+                    .and_then(|intent| stepping::stepped(&intent, &before.screen, &self.navigator.view.screen))
+                    .map(Next::Done)
+            }
+            (Aim::Commit(candidate), Some(Intent::Wish(wish))) => {
+                return self.judge_commit(&wish, *candidate, before, has_changed);
+            }
+            (Aim::Finish(button), intent) => {
+                self.judge_sending(&button, before, has_changed, matches!(intent, Some(Intent::Send)))
+            }
+            (Aim::Type(_), _) if !has_changed => Some(self.fail("the text did not appear on the screen".into())),
+            (Aim::Type(field), Some(Intent::Fill(_, false))) => Some(Next::Done(format!("{field} was filled"))),
+            (Aim::Touch(control), _) => self.judge_touch(&control, has_changed),
+            (Aim::Plain, _) => Some(Next::Done(String::new())),
+            _ => None,
+        })
+    }
+
     fn take(&mut self, step: Step, aim: Aim, reason: impl Into<String>) -> Next {
-        self.progress.tried.extend(crate::navigator::move_of(&step).map(|made| (self.navigator.view.page, made)));
+        self.progress.tried.extend(move_of(&step).map(|made| (self.navigator.view.page, made)));
         self.progress.aim = Some(aim);
         step.because(reason)
+    }
+
+    /// Ends as not reached, whatever has been changed.
+    fn fail(&mut self, cause: String) -> Next {
+        self.has_failed = true;
+        Next::Stuck(cause)
     }
 
     /// Puts these in the place of the current intent.
@@ -274,25 +392,45 @@ impl Pursuit {
         Next::Done(String::new())
     }
 
-    /// Why the policy forbids this control, unless it is what the goal asks for.
-    fn refusal(&mut self, control: &Control, is_the_goal: bool, matcher: &mut Matcher) -> Option<String> {
-        let policy = &self.brief.policy;
-        let harm = policy.harm(control, &self.navigator.view.screen, matcher)?;
-        let is_asked_for = match self.intents.front() {
-            Some((said, Intent::Seek(wish))) if wish.manner != crate::goal::Manner::Reach => {
-                policy.harm_in(said, matcher) == Some(harm) || wish.terms.spelled(&control.label).precision == 1.0
-            }
-            Some((said, Intent::Touch(..))) => policy.harm_in(said, matcher) == Some(harm) || !control.affirms(),
-            Some((said, _)) => policy.harm_in(said, matcher) == Some(harm),
-            None => false,
+    fn title(&self) -> &str {
+        self.navigator.view.title().map_or("", |title| &title.label)
+    }
+
+    fn has_tried(&self, made: Move) -> bool {
+        self.progress.tried.contains(&(self.navigator.view.page, made))
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::new(self.brief.policy.clone()).denying_permissions(self.goal.denies_permissions())
+    }
+
+    /// Asks the gate. A kind of harm passes only if `is_asked_for` it, and then for this one step.
+    fn pass_gate(
+        &mut self,
+        step: &Step,
+        matcher: &mut Matcher,
+        is_asked_for: impl FnOnce(&Self, &str, &mut Matcher) -> bool,
+    ) -> Result<(), String> {
+        self.permitted = self.gate().check(step, &self.navigator.view.screen, matcher);
+        let Some(harm) = self.permitted.clone().filter(|harm| !is_asked_for(self, harm, matcher)) else {
+            return Ok(());
         };
-        let refusal = format!("{control} was left alone (`--allow {harm}` permits it)");
-        self.permitted = Some(harm.to_owned()).filter(|_| is_the_goal && is_asked_for);
-        (!(is_the_goal && is_asked_for)).then(|| {
-            if !self.refused.contains(&refusal) {
-                self.refused.push(refusal.clone());
-            }
-            refusal
-        })
+        let what = step.control().map_or("Enter".into(), Control::to_string);
+        let refusal = format!("{what} was left alone (`--allow {harm}` permits it)");
+        self.permitted = None;
+        if !self.refused.contains(&refusal) {
+            self.refused.push(refusal.clone());
+        }
+        Err(refusal)
+    }
+
+    /// Whether a wish's own verb asks for this kind of harm. Its names and values ask for nothing.
+    fn asks_for(&self, wish: &Wish, harm: &str, matcher: &mut Matcher) -> bool {
+        use crate::goal::Kind::{Delete, Do};
+        let said = format!("{} {}", wish.verb, wish.say(wish.objects - wish.names));
+        (wish.kind == Delete && harm == "destroy")
+            || (matches!(wish.kind, Delete | Do)
+                && !wish.is_forbidding()
+                && self.brief.policy.harm_in(&said, matcher) == Some(harm))
     }
 }

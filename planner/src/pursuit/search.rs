@@ -1,102 +1,152 @@
-//! Takes a step toward the most promising move.
+//! Best-first search for what a wish asks for. It opens, scrolls and goes back, and changes nothing.
+
+use std::collections::HashMap;
 
 use tapsight_matching::Matcher;
-use tapsight_screen::{Direction, Role, State};
+use tapsight_screen::{Affordance, Direction, Role, Screen};
 
-use super::choices::Choice;
-use super::ranking::{is_opener, rank};
-use super::{Aim, Pursuit, Turn, Visit};
-use crate::goal::{Manner, Wish};
-use crate::terms::Cover;
-use crate::{Control, Move, Next, Step};
+use super::candidates::{self, Candidate, LIKELY, Reading, item_fit};
+use super::verify::Item;
+use super::{Aim, Pursuit, Turn};
+use crate::adviser::{Hint, Question};
+use crate::goal::{Kind, Wish};
+use crate::navigator::{View, Way, move_of};
+use crate::scorer::Context;
+use crate::terms::is_in;
+use crate::{Control, MapError, Move, Next, PageId, Step};
 
+/// What a step of travel costs, against the move at its end.
+const STEP_COST: f32 = 0.5;
+/// What is left of a move's worth after each like one on its screen has led to nothing.
+const PER_TRY: f32 = 0.85;
+/// What any harmless control is worth, since an app may use words that the scorer has never met.
+const CURIOSITY: f32 = 0.01;
+/// A move that is worth less is not made.
+const MIN_WORTH: f32 = 0.0004;
 /// A move is given up after this many steps more than its way should have taken.
 const SLACK: usize = 14;
+/// Of the remembered screens that have a word of the wish, only this many of the nearest are read.
+const MAX_REMEMBERED: usize = 8;
 
-impl Wish {
-    /// The same for any two sentences that ask for the same.
-    pub(super) fn identity(&self) -> String {
-        format!("{:?} {:?}", self.manner, self.terms.needed)
+/// What is known of a screen for the current intent.
+#[derive(Clone, Debug)]
+pub(super) struct Visit {
+    pub context: Context,
+    /// How likely the way to it was to be the right one.
+    promise: f32,
+    /// What each move on it is worth, apart from that.
+    leads: HashMap<Move, f32>,
+    scrolls: i32,
+}
+
+impl Default for Visit {
+    fn default() -> Self {
+        Self { context: Context::default(), promise: 1.0, leads: HashMap::new(), scrolls: 0 }
     }
 }
 
+/// A move on some screen, and what it is worth from here.
+struct Choice {
+    page: PageId,
+    made: Move,
+    worth: f32,
+}
+
 impl Pursuit {
-    /// What the current screen's own texts supply. Any text may name the setting that an option belongs to.
-    fn context_here(&self, wish: &Wish) -> Cover {
-        let view = &self.navigator.view;
-        let title = crate::layout::heading(&view.screen).map(|title| wish.terms.spelled(&title.label).cover);
-        let texts = view.controls.iter().filter(|control| control.role == Role::Text && wish.manner != Manner::Reach);
-        let core = wish.terms.spelled(&wish.core).cover;
-        let texts = texts
-            .map(|text| wish.terms.spelled(&text.label))
-            .filter(|fit| fit.precision >= 0.5 && (wish.manner != Manner::Choose || !fit.cover.holds(core)));
-        texts.fold(title.unwrap_or_default(), |all, fit| all | fit.cover)
-    }
-
-    pub(super) fn visit(&mut self, wish: &Wish) -> &mut Visit {
-        let context = self.context_here(wish);
-        let has_more = self.navigator.view.may_scroll() && self.navigator.can_scroll(Direction::Down);
-        let visit = self.progress.visits.entry(self.navigator.view.page).or_default();
-        (visit.context, visit.has_more) = (visit.context | context, has_more && visit.scrolls != usize::MAX);
-        visit.is_full = self.navigator.view.is_full();
-        if !self.navigator.can_scroll(Direction::Down) {
-            visit.scrolls = usize::MAX;
+    pub(super) fn seek(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
+        if let Some(next) = self.pass_form(wish, matcher).or_else(|| self.fill_search_form(wish, matcher)) {
+            return Ok(next);
         }
-        visit
+        self.search(wish, true, matcher)
     }
 
-    /// An overlay that asks something, and is not a menu.
-    pub(super) fn is_dialog(&self) -> bool {
-        let asks = |control: &Control| {
-            control.affirms() || control.declines() || control.role.is_toggle() || control.role == Role::Field
-        };
-        self.navigator.view.screen.overlay.is_some() && self.navigator.view.controls.iter().any(asks)
+    /// Carries what a tap has accounted for over to the screen that it opened.
+    pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
+        let (page, lead) = (self.navigator.view.page, tapped.lead().max(tapped.score.target));
+        let promise = self.progress.visits.get(&before.page).map_or(1.0, |parent| parent.promise)
+            * (2.0 * lead).clamp(CURIOSITY, 1.0).sqrt();
+        let has_returned = page != before.page
+            && !self.navigator.trail.contains(&before.page)
+            && self.progress.visits.contains_key(&page);
+        let is_in_place = page == before.page && (!has_changed || (tapped.item.is_none() && lead < LIKELY));
+        if !has_returned && !is_in_place {
+            let visit = self.progress.visits.entry(page).or_default();
+            (visit.context, visit.promise) = (tapped.after.clone(), promise);
+            self.progress.item =
+                tapped.item.as_ref().map(|item| Item::among(item, before)).or(self.progress.item.take());
+        }
     }
 
-    /// With `only_looks`, nothing is touched but what shows more: menus, tabs and rows.
-    pub(super) fn search(&mut self, wish: &Wish, only_looks: bool, matcher: &mut Matcher) -> Turn {
-        self.visit(wish);
-        let mut has_failed_plainly = false;
-        'plan: loop {
+    /// The context of the screen that shows. A page that is titled with the wish's item is that item's.
+    pub(super) fn context(&self, wish: &Wish) -> Context {
+        let mut context =
+            self.progress.visits.get(&self.navigator.view.page).map(|visit| visit.context.clone()).unwrap_or_default();
+        let is_listed = self
+            .navigator
+            .view
+            .controls
+            .iter()
+            .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
+        if context.item.is_none()
+            && wish.item.meets(wish.names)
+            && !is_listed
+            && item_fit(wish, &context, self.title()).is_some()
+        {
+            context.item = Some(self.title().to_owned());
+        }
+        context
+    }
+
+    /// Without `may_commit` it only brings things into view, for an intent that touches by itself.
+    pub(super) fn search(&mut self, wish: &Wish, may_commit: bool, matcher: &mut Matcher) -> Turn {
+        if self.progress.visits.is_empty() {
+            self.recall(wish)?;
+        }
+        let (context, mut hint) = (self.context(wish), self.next_on_route());
+        let mut reading = candidates::read(wish, &context, &self.navigator.view, hint.as_ref());
+        let is_unsure = reading.candidates.iter().all(|each| each.lead().max(each.score.target) < LIKELY)
+            || !(wish.superlatives() - context.spent).is_empty();
+        if hint.is_none()
+            && is_unsure
+            && let Some(advice) = self.advice()
+        {
+            reading = candidates::read(wish, &context, &self.navigator.view, Some(hint.insert(advice)));
+        }
+        if may_commit && let Some(next) = self.is_there_already(wish, &context, &reading) {
+            return Ok(next);
+        }
+        self.note_leads(wish, &reading, may_commit, hint.as_ref());
+        loop {
             let ways = self.navigator.ways();
-            // Meanings cost more than all the rest of a decision, and cannot beat a label that spells out the wish.
-            let mut choices = self.allowed_choices(wish, &ways, only_looks, &mut Matcher::without_meaning())?;
-            let is_plain = choices.first().is_some_and(|best| best.is_plain(wish) && !has_failed_plainly);
-            match is_plain {
-                true => choices.truncate(1),
-                false => choices = self.allowed_choices(wish, &ways, only_looks, matcher)?,
-            }
-            if choices.first().is_none_or(|best| best.value < 1.0) && self.navigator.should_hide_keyboard() {
+            let choice = self.best_choice(&ways);
+            if choice.as_ref().is_none_or(|best| best.worth < LIKELY / 2.0) && self.navigator.should_hide_keyboard() {
                 return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
             }
-            self.take_advice(wish, &mut choices);
-            for choice in choices {
-                let (way, key) = (&ways[&choice.page], (choice.page, choice.made.clone()));
-                let made = way.first.as_ref().unwrap_or(&choice.made);
-                let spent = self.progress.spent.entry(key.clone()).or_default();
-                *spent += 1;
-                let is_patient = *spent <= way.length + SLACK || matches!(made, Move::Scroll(_));
-                let Some(step) = self.navigator.step_for(made)?.filter(|_| is_patient) else {
-                    if way.first.is_some() && is_patient {
-                        continue 'plan;
-                    }
-                    self.progress.tried.insert(key);
-                    continue;
-                };
-                let is_there = way.first.is_none() && crate::navigator::move_of(&step).as_ref() == Some(made);
-                match self.step_toward(wish, &choice, step, is_there, matcher) {
-                    Some(next) => return Ok(next),
-                    None if is_there || way.first.is_none() => _ = self.progress.tried.insert(key),
-                    None => {
-                        self.navigator.barred.insert((self.navigator.view.page, made.clone()));
-                        continue 'plan;
-                    }
-                }
-            }
-            if !is_plain {
+            let Some(choice) = choice else {
                 return Ok(Next::Stuck(format!("{}, and nothing is left to try", self.gap())));
+            };
+            let (way, key) = (&ways[&choice.page], (choice.page, choice.made.clone()));
+            let (made, spent) =
+                (way.first.as_ref().unwrap_or(&choice.made), self.progress.spent.entry(key.clone()).or_default());
+            *spent += usize::from(way.first.is_some() || choice.made != Move::Scroll(Direction::Down));
+            let is_patient = *spent <= way.length + SLACK;
+            let step = if is_patient { self.navigator.step_for(made)? } else { None };
+            let is_there = way.first.is_none() && step.as_ref().and_then(move_of).as_ref() == Some(made);
+            match step.and_then(|step| self.step_toward(wish, &reading, step, is_there && may_commit, matcher)) {
+                Some(next) => {
+                    self.progress.heading_for = Some(key.clone()).filter(|_| !is_there);
+                    if is_there && choice.made == Move::Scroll(Direction::Down) {
+                        self.progress.visits.entry(choice.page).or_default().scrolls += 1;
+                    } else if is_there && self.progress.work.is_none() {
+                        self.progress.tried.insert(key);
+                    }
+                    return Ok(next);
+                }
+                None if way.first.is_some() && is_patient => {
+                    _ = self.navigator.barred.insert((self.navigator.view.page, made.clone()))
+                }
+                None => _ = self.progress.tried.insert(key),
             }
-            has_failed_plainly = true;
         }
     }
 
@@ -104,85 +154,263 @@ impl Pursuit {
     fn step_toward(
         &mut self,
         wish: &Wish,
-        choice: &Choice,
+        reading: &Reading,
         step: Step,
-        is_there: bool,
+        may_commit: bool,
         matcher: &mut Matcher,
     ) -> Option<Next> {
-        let page = self.navigator.view.page;
-        let context = self.progress.visits.get(&page).map(|visit| visit.context).unwrap_or_default();
-        let toggle = step.control().and_then(|control| control.toggle(&self.navigator.view.controls)).cloned();
-        let rank = step.control().and_then(|control| rank(wish, control, toggle.is_some(), context, matcher));
-        if let Some(control) = step.control() {
-            let is_final = rank.is_some_and(|rank| rank.is_final);
-            let commits = toggle.is_some()
-                || (control.affirms()
-                    && !is_there
-                    && self.navigator.view.controls.iter().any(|other| other.role == Role::Field));
-            if (commits && !is_final) || self.refusal(control, is_final, matcher).is_some() {
-                return None;
-            }
-        }
-        let missing = wish.terms.missing(context);
-        let sought = if missing.is_empty() { &wish.terms.phrase } else { &missing };
-        let reason = match (&choice.target, &step) {
-            (Some((_, rank)), _) if is_there && rank.is_final => format!("it is what {:?} names", wish.terms.phrase),
-            (Some((control, _)), _) if is_there && is_opener(control) => {
-                format!("it opens a menu, which may hold {sought:?}")
-            }
-            (Some((_, rank)), _) if is_there && rank.is_lead => format!("it comes nearest to {sought:?}"),
-            (Some((target, rank)), _) if rank.is_final || choice.value > 4.0 => format!("the way to {target} is known"),
-            (Some((target, _)), _) if !is_there => format!("{target} promises more than anything here"),
-            (_, Step::Back) => format!("{sought:?} is not here"),
-            _ => format!("to look for {sought:?}"),
+        let sought = wish.say(wish.content() | if wish.content().is_empty() { wish.verbs } else { wish.content() });
+        let Some(control) = step.control() else {
+            return Some(step.clone().because(if step == Step::Back {
+                format!("{sought:?} is not here")
+            } else {
+                format!("to look for {sought:?}")
+            }));
         };
-        Some(match (step, toggle) {
-            (Step::Tap(control), Some(toggle)) => {
-                let is_on = toggle.is(State::Checked);
-                let wanted = match wish.manner {
-                    Manner::Set(wanted) => wanted.unwrap_or(!is_on),
-                    Manner::Reach if !control.label.to_lowercase().starts_with("show") => {
-                        return Some(Next::Done(format!("{toggle} is on the screen")));
-                    }
-                    _ => true,
-                };
-                self.progress.tried.insert((page, Move::Tap(control.key())));
-                self.navigator.map.achieve(&wish.identity(), page, &Move::Tap(control.key())).ok()?;
-                match is_on == wanted {
-                    true => Next::Done(format!("{toggle} is already {}", if is_on { "on" } else { "off" })),
-                    false => self.take(Step::Tap(toggle.clone()), Aim::Toggle(toggle, wanted), reason),
-                }
-            }
-            (Step::Tap(control), _) => {
-                self.take(Step::Tap(control.clone()), Aim::Probe(control, rank.unwrap_or_default()), reason)
-            }
-            (step, _) => {
-                if is_there {
-                    self.progress.tried.insert((page, choice.made.clone()));
-                }
-                if step == Step::Scroll(Direction::Down) {
-                    self.progress
-                        .visits
-                        .entry(page)
-                        .and_modify(|visit| visit.scrolls = visit.scrolls.saturating_add(1));
-                }
-                step.because(reason)
-            }
-        })
+        let candidate = reading.candidates.iter().find(|each| each.control.bounds == control.bounds)?;
+        let is_hold = matches!(step, Step::Hold(_));
+        if may_commit && !is_hold && candidate.is_target(wish, &self.navigator.view) {
+            // Options that answer different words, such as a key and a direction, are taken from the top down.
+            let is_another = |other: &&Candidate| {
+                other.toggle.is_some()
+                    && other.is_target(wish, &self.navigator.view)
+                    && !other.fit.spelled.meets(candidate.fit.spelled)
+                    && !other.fit.spelled.is_empty()
+            };
+            let first =
+                reading.candidates.iter().take_while(|other| other.control != candidate.control).find(is_another);
+            return self.commit(
+                wish,
+                first.filter(|_| candidate.toggle.is_some() && self.navigator.view.is_dialog()).unwrap_or(candidate),
+                matcher,
+            );
+        }
+        let reason = match () {
+            () if self.is_way_out(control) => "it stands in the way".into(),
+            () if is_hold => "holding it may show what can be done with it".into(),
+            () if !candidate.is_safe_to_open() => return None,
+            () if candidate.is_item() => "the goal names it".into(),
+            () if candidate.lead() >= LIKELY / 2.0 => format!("it is the likeliest way to {sought:?}"),
+            () => format!("to look for {sought:?}"),
+        };
+        // The words of an item that is to be deleted or renamed are the user's own, such as "Pay rent".
+        let is_only_a_name = candidate.is_item()
+            && control.role != Role::Button
+            && matches!(wish.kind, Kind::Delete | Kind::Rename)
+            && candidate.fit.spelled.len() > 1;
+        self.pass_gate(&step, matcher, |_, _, _| is_only_a_name).ok()?;
+        let mut looked = candidate.clone();
+        if self.is_way_out(control) {
+            // A notice changes nothing about where the way leads.
+            (looked.after, looked.score.way) = (self.context(wish), 1.0);
+        }
+        Some(self.take(step, Aim::Look(Box::new(looked)), reason))
     }
 
-    /// Moves the model's pick to the front, when no label has a word of the wish.
-    fn take_advice(&mut self, wish: &Wish, choices: &mut Vec<Choice>) {
-        let Some(adviser) = self.adviser.as_mut().filter(|_| choices.first().is_some_and(|best| best.value < 1.5))
-        else {
-            return;
-        };
-        let here = choices.iter().enumerate().filter(|(_, choice)| choice.page == self.navigator.view.page);
-        let (places, controls): (Vec<_>, Vec<_>) =
-            here.filter_map(|(at, choice)| Some((at, &choice.target.as_ref()?.0))).unzip();
-        if let Some(picked) = adviser.choose(&self.secrets.masked(wish.terms.phrase.clone()), &controls) {
-            let choice = choices.remove(places[picked]);
-            choices.insert(0, choice);
+    /// A dialog that was there from the start is declined. One that only tells something, with one button, is passed.
+    fn is_way_out(&self, control: &Control) -> bool {
+        let view = &self.navigator.view;
+        let is_other =
+            |other: &&Control| !matches!(other.role, Role::Text | Role::Image) && other.bounds != control.bounds;
+        let asks = view.screen.live_texts().any(|line| line.text.ends_with('?'));
+        let sends =
+            tapsight_matching::words(&control.label).iter().any(|word| is_in("submit send save apply confirm", word));
+        let is_notice = control.affirms()
+            && !sends
+            && !asks
+            && view
+                .controls
+                .iter()
+                .filter(is_other)
+                .all(|other| other.role == Role::Row && other.label.split(' ').count() > 4);
+        is_notice || (control.declines() && view.screen.overlay.is_some() && self.navigator.trail.len() == 1)
+    }
+
+    fn note_leads(&mut self, wish: &Wish, reading: &Reading, may_commit: bool, hint: Option<&Hint>) {
+        let (view, is_root) = (&self.navigator.view, self.navigator.trail.len() == 1);
+        let looks = self.progress.tried.iter().filter(|(page, _)| *page == view.page).count() as i32;
+        let mut leads: Vec<(Move, f32)> = Vec::new();
+        for candidate in &reading.candidates {
+            let (control, is_hinted) =
+                (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
+            let worth = match () {
+                () if may_commit && candidate.is_target(wish, view) => (candidate.score.target + LIKELY).powi(2),
+                () if self.is_way_out(control) => {
+                    if control.affirms() {
+                        0.9
+                    } else {
+                        LIKELY / 2.0
+                    }
+                }
+                () if control.leads_up() => {
+                    if is_root {
+                        0.1
+                    } else {
+                        0.0
+                    }
+                }
+                () if !candidate.is_safe_to_open() => 0.0,
+                () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
+                () => {
+                    candidate.lead()
+                        + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }
+                }
+            };
+            let wants_hold = is_hinted && self.route_holds_next();
+            leads.push((
+                if wants_hold { Move::Hold(control.key()) } else { Move::Tap(control.key()) },
+                worth + f32::from(is_hinted && worth > 0.0),
+            ));
+            if candidate.is_item()
+                && matches!(wish.kind, Kind::Delete | Kind::Rename | Kind::Do | Kind::Add)
+                && !wants_hold
+            {
+                leads.push((Move::Hold(control.key()), candidate.lead().max(LIKELY) / 3.0));
+            }
         }
+        let is_item_missing = wish.item.meets(wish.names - self.context(wish).spent)
+            && reading.candidates.iter().all(|each| each.item.is_none());
+        let is_more_likely = !may_commit || is_item_missing || self.route_lies_below(hint);
+        // A page that was worth opening, and shows nothing of use, has it further down.
+        let unexplained = 1.0 - leads.iter().map(|(_, worth)| *worth).fold(0.0, f32::max).min(1.0);
+        let usual = if is_more_likely {
+            LIKELY
+        } else if is_root {
+            0.05
+        } else {
+            unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
+        };
+        let below = reading.below.max(usual) * if view.is_full() { 1.0 } else { 0.1 };
+        let has_pager = view
+            .screen
+            .elements
+            .iter()
+            .any(|element| element.role == Role::Region && element.affords(Affordance::Swipe));
+        let (page, may_scroll) = (view.page, view.may_scroll());
+        let others = [
+            (Move::Scroll(Direction::Up), may_scroll && is_root, 2.0 * CURIOSITY),
+            (Move::Swipe(Direction::Left), has_pager, CURIOSITY),
+            (Move::Pull, view.pull().is_some(), 3.0 * CURIOSITY),
+            (Move::Back, is_root, if view.screen.overlay.is_some() { 0.2 } else { 2.0 * CURIOSITY }),
+        ];
+        leads.extend(
+            others.into_iter().filter(|(_, is_possible, _)| *is_possible).map(|(made, _, worth)| (made, worth)),
+        );
+        // A list that has a word of the wish in row after row is followed to its end.
+        let is_its_list = reading
+            .candidates
+            .iter()
+            .filter(|each| each.fit.spelled.meets(wish.item) && !each.fit.spelled.holds(wish.names))
+            .count()
+            >= 4;
+        let visit = self.progress.visits.entry(page).or_default();
+        let worth = if is_its_list { LIKELY } else { below * PER_TRY.powi(visit.scrolls) };
+        leads.push((
+            Move::Scroll(Direction::Down),
+            if may_scroll && self.navigator.can_scroll(Direction::Down) { worth } else { 0.0 },
+        ));
+        if !self.navigator.can_scroll(Direction::Down) {
+            self.progress.tried.insert((page, Move::Scroll(Direction::Down)));
+        }
+        visit.leads.extend(leads);
+    }
+
+    fn best_choice(&self, ways: &HashMap<PageId, Way>) -> Option<Choice> {
+        let (tried, here) = (&self.progress.tried, &self.navigator.view);
+        let visits = self.progress.visits.iter().filter_map(|(page, visit)| Some((*page, visit, ways.get(page)?)));
+        let choices = visits.flat_map(|(page, visit, way)| {
+            visit.leads.iter().filter(move |(made, _)| !tried.contains(&(page, (*made).clone()))).map(
+                move |(made, &worth)| {
+                    let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
+                    // What is likely the target is worth as much however unlikely the way to it was.
+                    let promise = if worth >= 1.0 { 1.0 } else { visit.promise };
+                    // Without this, two moves at the ends of a list would each draw it away from the other.
+                    let resolve =
+                        if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made))
+                        {
+                            2.0
+                        } else {
+                            1.0
+                        };
+                    Choice {
+                        page,
+                        made: made.clone(),
+                        worth: worth * promise * resolve
+                            / (1.0 + STEP_COST * (way.length + usize::from(is_out_of_view)) as f32),
+                    }
+                },
+            )
+        });
+        // A map's order differs from run to run, and a tie must not.
+        let order = |choice: &Choice| {
+            (
+                here.controls.iter().position(|control| Some(&*control.key()) == choice.made.key()),
+                choice.page,
+                format!("{:?}", choice.made),
+            )
+        };
+        choices
+            .filter(|choice| choice.worth >= MIN_WORTH)
+            .max_by(|a, b| a.worth.total_cmp(&b.worth).then_with(|| order(b).cmp(&order(a))))
+    }
+
+    /// Notes the controls that the map remembers for this wish: the one that met it before, and likely targets.
+    fn recall(&mut self, wish: &Wish) -> Result<(), MapError> {
+        let (map, ways) = (&self.navigator.map, self.navigator.ways());
+        let mut hits: HashMap<PageId, usize> = HashMap::new();
+        let pages = wish.content().places().flat_map(|at| map.pages_with(&wish.words[at].text));
+        pages
+            .filter(|page| ways.get(page).is_some_and(|way| way.length > 0))
+            .for_each(|page| *hits.entry(page).or_default() += 1);
+        let mut nearest: Vec<_> =
+            hits.into_iter().map(|(page, hits)| (std::cmp::Reverse(hits), ways[&page].length, page)).collect();
+        nearest.sort_unstable();
+        for (.., id) in nearest.into_iter().take(MAX_REMEMBERED) {
+            let controls: Vec<_> = map
+                .page(id)
+                .controls
+                .iter()
+                .map(|known| known.control.clone())
+                .filter(|control| wish.fit(&control.label).spelled.meets(wish.content()))
+                .collect();
+            let view = View { controls, screen: Screen::default(), ..View::default() };
+            let reading = candidates::read(wish, &Context::default(), &view, None);
+            let is_title = |control: &Control| control.role == Role::Text && control.label == map.page(id).title();
+            let likely = reading
+                .candidates
+                .iter()
+                .filter(|each| (each.is_target(wish, &view) || each.is_item()) && !is_title(&each.control));
+            let leads: HashMap<_, _> =
+                likely.map(|each| (Move::Tap(each.control.key()), 2.0 * each.lead().max(each.score.target))).collect();
+            self.progress.visits.insert(id, Visit { leads, ..Visit::default() });
+        }
+        if let Some((page, made)) =
+            map.achievement(&wish.identity())?.filter(|(page, _)| ways.get(page).is_some_and(|way| way.length > 0))
+        {
+            self.progress.visits.entry(page).or_default().leads.insert(made, 4.0);
+        }
+        Ok(())
+    }
+
+    /// The language model's pick on this screen. It is asked once about each view.
+    fn advice(&mut self) -> Option<Hint> {
+        let (view, title) = (&self.navigator.view, self.title().to_owned());
+        let (adviser, secrets) = (self.adviser.as_mut()?, &self.secrets);
+        let picture = self.frame.as_ref().map(|frame| (frame, secrets.areas_on(&view.screen)));
+        let question = Question {
+            goal: &self.intents.front()?.0,
+            steps: &self.history,
+            title: &title,
+            controls: &view.controls,
+            picture,
+        };
+        let hint = self
+            .progress
+            .advice
+            .entry(view.fingerprint)
+            .or_insert_with(|| adviser.choose(&question, secrets))
+            .clone()?;
+        self.named_by_model.extend(hint.is_named.then(|| hint.key.clone()));
+        Some(hint)
     }
 }

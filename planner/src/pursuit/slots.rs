@@ -76,9 +76,6 @@ pub(super) fn assign(query: &str, fields: &[Field], matcher: &mut Matcher) -> Op
     };
     let scores: Vec<Vec<f32>> =
         parts.iter().map(|part| fields.iter().map(|field| score(part, field)).collect()).collect();
-    let entry = |(part, field): (&Part, usize)| Entry {
-        name: fields[field].name.clone(),
-        value: part.value.join(" ").replace('"', ""),
-    };
+    let entry = |(part, field): (&Part, usize)| Entry::new(&fields[field].name, &part.value.join(" ").replace('"', ""));
     Some(parts.iter().zip(best(&scores, &mut Vec::new()).1).map(entry).collect())
 }

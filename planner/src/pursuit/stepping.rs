@@ -3,7 +3,7 @@
 use tapsight_matching::words;
 use tapsight_screen::{Screen, TextLine};
 
-use crate::terms::Terms;
+use crate::goal::Intent;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
@@ -24,14 +24,16 @@ fn value(unit: &str, line: &TextLine) -> Option<i64> {
 }
 
 /// Says so if the wish is for the next or previous month, day or year, and a text has taken just that step in its place.
-pub(super) fn stepped(terms: &Terms, before: &Screen, after: &Screen) -> Option<String> {
-    let [way, unit] = &terms.needed[..] else { return None };
-    let step = match way.as_str() {
+pub(super) fn stepped(intent: &Intent, before: &Screen, after: &Screen) -> Option<String> {
+    let Intent::Wish(wish) = intent else { return None };
+    let said = wish.say(wish.content());
+    let (way, unit) = said.split_once(' ')?;
+    let step = match way {
         "next" | "following" => 1,
         "previous" | "last" => -1,
         _ => return None,
     };
-    let cycle = match unit.as_str() {
+    let cycle = match unit {
         "month" => 12,
         "day" => 7,
         "year" => i64::MAX,
@@ -67,7 +69,8 @@ mod tests {
             ("the next month", "Sun, 3 May", "Mon, 4 May", false),
             ("the next song", "March", "April", false),
         ] {
-            let evidence = stepped(&Terms::new(goal, ""), &showing(before), &showing(after));
+            let evidence =
+                stepped(&Intent::Wish(Box::new(crate::goal::Wish::to_open(goal))), &showing(before), &showing(after));
             assert_eq!(evidence.is_some(), is_met, "{goal} from {before} to {after}");
         }
     }

@@ -1,22 +1,14 @@
 //! Touching what the goal names outright.
 
-use tapsight_matching::{Basis, Match, Matcher, reads_as};
-use tapsight_screen::{Element, Role};
+use tapsight_matching::{Basis, Match, Matcher, describes_a_place, reads_as, words};
+use tapsight_screen::{Element, Role, State};
 
-use super::ranking::{is_opener, names_the_cross};
 use super::{Aim, Pursuit, Turn};
-use crate::goal::{Gesture, Manner, Wish};
-use crate::terms::{Terms, is_in};
+use crate::goal::{Gesture, Wish};
+use crate::terms::is_in;
 use crate::{Control, Move, Next, Step};
 
 impl Pursuit {
-    fn control_of(&self, element: &Element) -> Control {
-        let view = &self.navigator.view;
-        let known = view.controls.iter().find(|control| control.bounds == element.bounds).cloned();
-        let aimed = Control::of(element, &view.screen);
-        Control { point: aimed.point, percent: aimed.percent, ..known.unwrap_or(aimed) }
-    }
-
     /// Each place where quoted words stand in running text, where they may be a link. The exact spelling comes first.
     fn words_in_text(&self, quoted: &str) -> Vec<Control> {
         let (screen, count) = (&self.navigator.view.screen, quoted.split_whitespace().count());
@@ -34,60 +26,69 @@ impl Pursuit {
     }
 
     pub(super) fn touch(&mut self, gesture: Gesture, phrase: &str, matcher: &mut Matcher) -> Turn {
-        let (view, quoted) = (&self.navigator.view, phrase.split('"').nth(1));
+        let (view, quoted) = (&self.navigator.view, phrase.split('"').nth(1).filter(|_| !describes_a_place(phrase)));
         let outcome = matcher.find(&view.screen, phrase);
-        let mut named: Vec<Control> = match &outcome {
-            Match::Found(found) if quoted.is_none() || found.basis < Basis::Part => {
-                vec![self.control_of(&found.element)]
+        let is_whole = |found: &tapsight_matching::Candidate| quoted.is_none() || found.basis < Basis::Part;
+        let named = match &outcome {
+            Match::Found(found) if is_whole(found) => Some(Control::for_element(&found.element, &view.screen)),
+            Match::Ambiguous(equals) if equals.iter().all(is_whole) => {
+                return Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))));
             }
-            Match::Ambiguous(equals) if quoted.is_none() || equals.iter().all(|each| each.basis < Basis::Part) => {
-                let equals: Vec<_> = equals.iter().map(|each| self.control_of(&each.element)).collect();
-                if quoted.is_none() || equals.iter().any(|other| other.role != Role::Link) {
-                    return Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))));
-                }
-                equals
-            }
-            _ => Vec::new(),
+            _ => None,
         };
-        named.extend(quoted.map(|quoted| self.words_in_text(quoted)).unwrap_or_default());
-        if named.is_empty() && names_the_cross(phrase) {
-            // A cross that is drawn oddly is still the one icon at the top right of all that shows.
-            let is_corner = |icon: &&Control| {
-                view.controls.iter().all(|other| other.point.x <= icon.point.x && other.bounds.bottom > icon.point.y)
+        let in_text = quoted.map(|quoted| self.words_in_text(quoted)).unwrap_or_default();
+        let Some(control) = named.into_iter().chain(in_text).find(|control| !self.has_tried(Move::Tap(control.key())))
+        else {
+            // A description is of this screen, so nothing is opened to look for it.
+            return if describes_a_place(phrase) {
+                Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))))
+            } else {
+                self.search(&Wish::to_open(phrase), false, matcher)
             };
-            let mut icons = view.controls.iter().filter(|control| control.role == Role::Icon);
-            named.extend(
-                icons.next().filter(|only| only.label.is_empty() && icons.next().is_none()).filter(is_corner).cloned(),
-            );
-        }
-        let step = |control: &Control| match gesture {
+        };
+        self.progress.tried.insert((view.page, Move::Tap(control.key())));
+        let step = match gesture {
             Gesture::Tap => Step::Tap(control.clone()),
             Gesture::DoubleTap => Step::DoubleTap(control.clone()),
             Gesture::Hold => Step::Hold(control.clone()),
         };
-        let Some(control) =
-            named.iter().find(|control| !self.progress.tried.contains(&(view.page, Move::Tap(control.key()))))
-        else {
-            return match named.first() {
-                Some(control) => Ok(Next::Stuck(format!("nothing changed when {control} was touched"))),
-                None => self.search(
-                    &Wish {
-                        manner: Manner::Reach,
-                        terms: Terms::new(phrase, ""),
-                        core: String::new(),
-                        entries: Vec::new(),
-                    },
-                    true,
-                    matcher,
-                ),
-            };
-        };
-        self.progress.tried.insert((view.page, Move::Tap(control.key())));
+        // To name a control is to ask for what its own label says. What an OK agrees to, an earlier step must have asked for.
         let is_literal = !matches!(&outcome, Match::Found(found) if found.basis > Basis::Icon);
-        Ok(match self.refusal(control, is_literal, matcher) {
-            Some(refusal) => Next::Stuck(refusal),
-            None => self.take(step(control), Aim::Touch(control.clone()), "the goal names it"),
+        let is_asked_for = |this: &Self, harm: &str, matcher: &mut Matcher| {
+            let mut asks = |text: &str| this.brief.policy.harm_in(text, matcher) == Some(harm);
+            is_literal
+                && (!control.affirms() && !control.label.is_empty()
+                    || this.goal.intents.iter().any(|(said, _)| asks(said)))
+        };
+        Ok(match self.pass_gate(&step, matcher, is_asked_for) {
+            Err(refusal) => self.fail(refusal),
+            Ok(()) => self.take(step, Aim::Touch(Box::new(control)), "the goal names it"),
         })
+    }
+
+    /// A touch that shows nothing may still have worked, so the goal goes on, and ends unconfirmed.
+    pub(super) fn judge_touch(&mut self, control: &Control, has_changed: bool) -> Option<Next> {
+        if has_changed || control.role == Role::Field || control.is(State::Selected) || control.is(State::Checked) {
+            return Some(Next::Done(format!("{control} was touched")));
+        }
+        self.doubts.push(format!("nothing changed when {control} was touched"));
+        Some(Next::Done(String::new()))
+    }
+
+    /// A step that the goal spells out, such as "go back".
+    pub(super) fn plain(&mut self, step: &Step, matcher: &mut Matcher) -> Next {
+        if let Step::Open(app) = step
+            && words(app).iter().any(|word| word.len() > 2 && self.package.contains(word))
+        {
+            return Next::Done(format!("{} is in front", self.package));
+        } else if *step == Step::Wait {
+            self.intents.pop_front();
+            return Step::Wait.because("the goal says so");
+        }
+        match self.pass_gate(step, matcher, |_, _, _| false) {
+            Err(refusal) => self.fail(refusal),
+            Ok(()) => self.take(step.clone(), Aim::Plain, "the goal says so"),
+        }
     }
 
     pub(super) fn unfold(&mut self, matcher: &mut Matcher) -> Next {
@@ -106,7 +107,7 @@ impl Pursuit {
             !control.affirms()
                 && !control.declines()
                 && !control.leads_up()
-                && !is_opener(control)
+                && !control.is_icon
                 && control.toggle(&view.controls).is_none()
         });
         let widest = foldable.rev().max_by_key(|control| {
@@ -116,11 +117,11 @@ impl Pursuit {
                 control.bounds.width() * 4 / view.screen.width.max(1) as i32,
             )
         });
-        match widest
-            .cloned()
-            .filter(|control| self.progress.tried.len() < 2 && self.refusal(control, false, matcher).is_none())
-        {
-            Some(header) => self.take(Step::Tap(header.clone()), Aim::Touch(header), "it looks folded up"),
+        match widest.cloned().filter(|control| {
+            self.progress.tried.len() < 2
+                && self.pass_gate(&Step::Tap(control.clone()), matcher, |_, _, _| false).is_ok()
+        }) {
+            Some(header) => self.take(Step::Tap(header.clone()), Aim::Touch(Box::new(header)), "it looks folded up"),
             None => Next::Stuck("nothing on the screen unfolds".into()),
         }
     }

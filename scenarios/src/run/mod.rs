@@ -199,7 +199,7 @@ impl Run<'_> {
                 self.recorder.note("this does nothing on Android");
                 return Ok(Status::Skipped);
             }
-            Command::Goal(goal) => self.goal(goal)?,
+            Command::Goal(goal) => self.goal(goal, &step.place)?,
             Command::Gesture(gesture) => self.gesture(gesture)?,
             Command::Keyboard(keyboard) => self.keyboard(keyboard)?,
             Command::App(id, app) => self.app(id.as_ref(), app)?,

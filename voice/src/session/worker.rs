@@ -147,7 +147,7 @@ impl Worker {
             if is_stopped.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         if !attempt.is_reached {
-            return Ok(Outcome::Failed(attempt.account));
+            return Ok(Outcome::Failed(attempt.summary()));
         }
         self.report_sent();
         Ok(Outcome::Done { has_changed: attempt.steps > 0, actions: attempt.actions() })

@@ -1,0 +1,232 @@
+//! An intent that has to be found in the app: its kind, and the words that the way there must account for.
+
+use super::clauses::{Token, bare};
+use super::entries::end_of_name;
+use crate::terms::{Fit, MAX_WORDS, Word, WordSet, is_grammar, is_in, units};
+use crate::values::Entry;
+
+/// Each of these turns a toggle's sense around, in a goal as in a label.
+const NEGATIVES: &str = "not dont doesnt no never without stop off disable disabled hide mute silence prevent block avoid exclude \
+    deactivate untick uncheck unselect deselect unmark undone incomplete rid remove close deny";
+/// In "the about page" the last word only says that a place is meant.
+const PLACES: &str = "page screen tab section form dialog window panel chooser picker selector choices options";
+
+/// These only end like "cheapest".
+const NO_SUPERLATIVES: &str = "request interest forest contest harvest protest digest manifest suggest invest arrest honest conquest midwest pinterest";
+
+/// What the verb says is wanted. The control that is found decides how it is done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Open,
+    Toggle,
+    Choose,
+    Add,
+    Delete,
+    Rename,
+    Search,
+    /// Any other verb, which is the app's own.
+    Do,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Wish {
+    pub kind: Kind,
+    /// The verb as it was said, in lower case.
+    pub verb: String,
+    /// What follows the verb, as it was said.
+    pub phrase: String,
+    pub words: Vec<Word>,
+    /// Which of the words are the verb, what it acts on, and the value that that gets.
+    pub verbs: WordSet,
+    pub objects: WordSet,
+    pub values: WordSet,
+    /// The words that are quoted, capitalised or numbers. No other word can stand for one.
+    pub names: WordSet,
+    /// The words that must be an item's label for it to be deleted or renamed, with any that may only say its kind.
+    pub item: WordSet,
+    pub item_kinds: WordSet,
+    /// What may be typed.
+    pub entries: Vec<Entry>,
+    /// The value that is to be replaced, as in "from 5 to 10".
+    pub old_value: Option<String>,
+    pub(super) negatives: Vec<String>,
+    /// It says "and save", so a form that was open from the start is sent too.
+    pub must_finish: bool,
+}
+
+impl Wish {
+    pub(super) fn new(kind: Kind, verb: &[Token], object: &[Token], value: &[Token]) -> Self {
+        let mut wish = Self {
+            kind,
+            verb: bare(verb).to_lowercase(),
+            phrase: bare(object),
+            words: Vec::new(),
+            verbs: WordSet::default(),
+            objects: WordSet::default(),
+            values: WordSet::default(),
+            names: WordSet::default(),
+            item: WordSet::default(),
+            item_kinds: WordSet::default(),
+            entries: Vec::new(),
+            old_value: None,
+            negatives: tapsight_matching::words(&bare(&[verb, object, value].concat()))
+                .into_iter()
+                .filter(|word| is_in(NEGATIVES, word))
+                .collect(),
+            must_finish: false,
+        };
+        let is_only_a_place = |at: &usize| {
+            kind == Kind::Open
+                && object[*at].is(PLACES)
+                && !object[*at].is_name()
+                && object.get(at + 1).is_none_or(|next| next.is("of for in on to with about that where"))
+        };
+        let name: Vec<_> = (0..object.len()).filter(|at| !is_only_a_place(at)).map(|at| object[at].clone()).collect();
+        let object = if name.iter().all(|token| token.is("the my a")) { object } else { &name };
+        [wish.verbs, wish.objects, wish.values] = [verb, object, value].map(|tokens| wish.add_words(tokens));
+        let named = [object, value].concat();
+        let names = named.iter().filter(|token| token.is_name()).map(|token| wish.fit(&token.text).spelled);
+        wish.names = (names.fold(WordSet::default(), |all, set| all | set)
+            // "One" is as often a pronoun as a number.
+| wish.words.iter().enumerate().filter(|(_, word)| word.is_number() && word.text != "1").map(|(at, _)| at).collect())
+            - wish.verbs;
+        if matches!(kind, Kind::Open | Kind::Delete | Kind::Rename) {
+            wish.names |= wish.superlatives();
+        }
+        wish.read_item(object);
+        wish
+    }
+
+    /// A wish to get to whatever has this name.
+    pub(crate) fn to_open(name: &str) -> Self {
+        let token = |text: &str| Token { text: text.to_owned(), is_quoted: false };
+        Self::new(
+            Kind::Open,
+            &[token("open")],
+            &name.replace('"', "").split_whitespace().map(token).collect::<Vec<_>>(),
+            &[],
+        )
+    }
+
+    fn add_words(&mut self, tokens: &[Token]) -> WordSet {
+        let (start, text) = (self.words.len(), bare(tokens) + " ");
+        let has_only_grammar =
+            !tokens.iter().any(Token::is_name) && tapsight_matching::words(&text).iter().all(|word| is_grammar(word));
+        self.words.extend(
+            units(&text).iter().filter(|_| !has_only_grammar).take(MAX_WORDS - start).map(|unit| Word::new(unit)),
+        );
+        (start..self.words.len()).collect()
+    }
+
+    /// In "the task Water plants" and "the Dentist event" one word at an end may say what kind of thing it is.
+    fn read_item(&mut self, object: &[Token]) {
+        // "The photo I took" ends at its relative clause.
+        let object = object.split(|token| token.is("i which")).next().unwrap_or(object);
+        let start = object.iter().position(|token| !token.is("the my this that a an")).unwrap_or(object.len());
+        let name = match object.iter().position(|token| token.is_quoted) {
+            Some(at) => &object[at..=at],
+            // "This note" is whichever shows.
+            None if object.iter().take(2).any(|token| token.is("this current it")) => &[],
+            None if start < object.len() => {
+                &object
+                    [start..end_of_name(object, start + usize::from(object.get(start + 1).is_some_and(Token::is_name)))]
+            }
+            None => &[],
+        };
+        self.item = self.fit(&bare(name)).spelled & self.objects;
+        let is_named_after = name.get(1).is_some_and(Token::is_name);
+        let ends = [
+            name.first().filter(|_| start > 0 || is_named_after),
+            name.last().filter(|_| start > 0 || (self.kind == Kind::Open && name[0].is_name())),
+        ];
+        let kinds = ends
+            .into_iter()
+            .flatten()
+            .filter(|token| !token.is_name() && !token.is("first last next previous"))
+            .map(|token| self.fit(&token.text).spelled);
+        self.item_kinds = kinds.fold(WordSet::default(), |all, set| all | set);
+    }
+
+    pub(crate) fn fit(&self, text: &str) -> Fit {
+        Fit::of(&self.words, &Word::all_of(text))
+    }
+
+    /// Every word but the verb.
+    pub(crate) fn content(&self) -> WordSet {
+        self.objects | self.values
+    }
+
+    pub(crate) fn say(&self, words: WordSet) -> String {
+        words.places().filter_map(|at| Some(self.words.get(at)?.text.as_str())).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn is_negated(&self) -> bool {
+        self.negatives.len() % 2 == 1
+    }
+
+    /// Whether it says what not to do, as in "don't delete it".
+    pub(crate) fn is_forbidding(&self) -> bool {
+        self.negatives.iter().any(|word| is_in("not dont never", word))
+    }
+
+    /// How a toggle with this label must end, given how it is. "Hide X" is on where the goal says not to show X.
+    pub(crate) fn wants_on(&self, label: &str, is_on: bool) -> bool {
+        let said = tapsight_matching::words(label);
+        let is_turned = |(at, word): &(usize, &String)| {
+            is_in(NEGATIVES, word) && (self.negatives.contains(word) || (*at == 0 && !is_in("close remove stop", word)))
+        };
+        if is_in("toggle flip", &self.verb) {
+            !is_on
+        } else {
+            (self.negatives.len() + said.iter().enumerate().filter(is_turned).count()).is_multiple_of(2)
+        }
+    }
+
+    /// Whether its verb asks only to look at the control of this name, so that no toggle is flipped for it.
+    pub(crate) fn only_looks(&self, label: &str) -> bool {
+        let shows_it = self.verb == "see"
+            && tapsight_matching::words(label).first().is_some_and(|verb| is_in("show display", verb));
+        self.kind == Kind::Open
+            && !shows_it
+            && !is_in("show display view list check", self.verb.split(' ').next().unwrap_or_default())
+    }
+
+    /// The words that pick something by comparing, as in "the cheapest offer", which only a language model can do.
+    pub(crate) fn superlatives(&self) -> WordSet {
+        let is_one = |word: &Word| {
+            is_in("most least best worst", &word.text)
+                || (word.text.len() > 5 && word.text.ends_with("est") && !is_in(NO_SUPERLATIVES, &word.text))
+        };
+        self.objects.places().filter(|&at| is_one(&self.words[at])).collect()
+    }
+
+    /// Its value as a share of a slider's length: a percentage, or an end of it.
+    pub(crate) fn share(&self) -> Option<f32> {
+        let share = |word: &Word| match word.text.as_str() {
+            "min" | "minimum" | "lowest" => Some(0.0),
+            "half" | "halfway" | "middle" => Some(0.5),
+            "max" | "maximum" | "full" | "highest" => Some(1.0),
+            number => Some(number.parse::<f32>().ok()? / 100.0).filter(|share| (0.0..=1.0).contains(share)),
+        };
+        self.values.places().find_map(|at| share(&self.words[at]))
+    }
+
+    pub(super) fn topic(&self) -> Option<String> {
+        let value = self.entries.first().filter(|_| matches!(self.kind, Kind::Add | Kind::Rename | Kind::Search));
+        let item = [self.item & self.names, self.item].into_iter().find(|words| !words.is_empty());
+        value.map(|entry| entry.value.clone()).or_else(|| {
+            item.map(|words| {
+                self.say(if self.item_kinds.meets(self.item - words) { self.item - self.item_kinds } else { words })
+            })
+        })
+    }
+
+    /// The same for any two sentences that ask for the same.
+    pub(crate) fn identity(&self) -> String {
+        format!(
+            "{:?} {}",
+            self.kind,
+            self.say(if self.kind == Kind::Do { self.verbs | self.content() } else { self.content() })
+        )
+    }
+}

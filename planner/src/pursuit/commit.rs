@@ -1,0 +1,462 @@
+//! Using what a wish asks for, once, and then seeing its options, form and confirmation through.
+
+use tapsight_matching::Matcher;
+use tapsight_screen::{Direction, Point, Role, State};
+
+use super::candidates::{self, Candidate, LIKELY, Reading};
+use super::verify::{Check, Item};
+use super::{Aim, Pursuit, Turn};
+use crate::form::sender;
+use crate::goal::{Intent, Kind, Wish};
+use crate::navigator::View;
+use crate::scorer::Context;
+use crate::terms::WordSet;
+use crate::{Control, MapError, Move, Next, PageId, Step};
+
+/// A control that may do harm passes the gate on the scorer's word alone only if that is this sure. Money never does.
+const SURE: f32 = 0.8;
+/// These bound a form, whatever it keeps showing.
+const MAX_CONFIRMATIONS: usize = 4;
+const MAX_SCROLLS: usize = 16;
+
+/// What has been done for a wish since its target was found.
+#[derive(Clone, Debug)]
+pub(super) struct Work {
+    /// The first control that was used, and the screen as it was then.
+    pub target: Candidate,
+    pub origin: View,
+    pub context: Context,
+    /// The kind of harm that the goal has been found to ask for.
+    harm: Option<String>,
+    /// What must show before anything is claimed.
+    pub checks: Vec<Check>,
+    pub evidence: Vec<String>,
+    /// The values that were typed.
+    pub typed: Vec<String>,
+    /// The target, if it has to wait until its form is filled.
+    waiting: Option<Candidate>,
+    /// The choosers that were opened from the form and have not given an option.
+    chooser: Option<PageId>,
+    /// Something has been typed or chosen since the last confirmation.
+    pub is_unsent: bool,
+    pub confirmations: usize,
+    scrolls: usize,
+    /// How often it has waited for evidence, and gone to look for it.
+    pub waits: usize,
+    pub looks: usize,
+}
+
+impl Pursuit {
+    /// Uses the target. `None` if the gate forbids it.
+    pub(super) fn commit(&mut self, wish: &Wish, target: &Candidate, matcher: &mut Matcher) -> Option<Next> {
+        let (view, control) = (self.navigator.view.clone(), &target.control);
+        if control.is(State::Disabled) && wish.kind == Kind::Open {
+            return None;
+        } else if wish.only_looks(&control.label)
+            && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))
+        {
+            return Some(Next::Done(format!("{control} is on the screen")));
+        }
+        let is_spelled = target.fit.precision() == 1.0 && target.fit.spelled.meets(wish.verbs);
+        let is_asked_for = |this: &Self, harm: &str, matcher: &mut Matcher| {
+            let is_a_deed = matches!(wish.kind, Kind::Do | Kind::Delete | Kind::Add);
+            let is_sure =
+                target.score.target >= SURE && harm != "money" && (wish.kind == Kind::Do || target.toggle.is_some());
+            // The task "Buy milk" buys nothing when it is ticked.
+            let is_its_box = wish.kind == Kind::Toggle
+                && target.toggle.is_some()
+                && target.fit.precision() == 1.0
+                && target.fit.spelled.holds(wish.item);
+            this.asks_for(wish, harm, matcher)
+                || is_its_box
+                || ((target.toggle.is_some() || !wish.is_forbidding()) && (is_a_deed && is_spelled || is_sure))
+        };
+        self.pass_gate(&Step::Tap(control.clone()), matcher, is_asked_for).ok()?;
+        if wish.kind == Kind::Open && !target.changes_something() {
+            return Some(self.take(
+                Step::Tap(control.clone()),
+                Aim::Commit(Box::new(target.clone())),
+                "it is what the goal names",
+            ));
+        }
+        self.progress.item = target.item.as_ref().map(|item| Item::among(item, &view)).or(self.progress.item.take());
+        let work = self.progress.work.insert(Work {
+            target: target.clone(),
+            context: Context { has_committed: true, ..target.after.clone() },
+            harm: self.permitted.clone(),
+            checks: Vec::new(),
+            evidence: Vec::new(),
+            typed: Vec::new(),
+            waiting: None,
+            chooser: None,
+            is_unsent: false,
+            confirmations: 0,
+            scrolls: 0,
+            waits: 0,
+            looks: 0,
+            origin: view.clone(),
+        });
+        // A button that sends a form, such as an Add beside a field, comes after that form's values.
+        let fields = view.fields();
+        let is_beside = fields
+            .iter()
+            .any(|field| field.control.bounds.is_level_with(control.bounds) && !field.is_search_box(&view.controls));
+        let has_own_form = fields.iter().any(|field| !field.is_search_box(&view.controls))
+            && sender(&view.controls, &fields).is_some_and(|button| button.bounds == control.bounds);
+        if control.role != Role::Field
+            && target.toggle.is_none()
+            && (is_beside || has_own_form)
+            && wish.kind != Kind::Delete
+        {
+            work.waiting = Some(target.clone());
+            if let Some(typing) = self.fill_next_field(wish) {
+                return Some(typing);
+            }
+        }
+        self.use_control(wish, target, matcher)
+    }
+
+    fn work(&mut self) -> &mut Work {
+        self.progress.work.as_mut().expect("only called after the commit")
+    }
+
+    /// Flips, slides, fills or taps a control, as suits it.
+    fn use_control(&mut self, wish: &Wish, target: &Candidate, matcher: &mut Matcher) -> Option<Next> {
+        let (mut control, is_in_a_dialog) = (target.control.clone(), self.navigator.view.screen.overlay.is_some());
+        let has_confirmation = self.navigator.view.controls.iter().any(Control::affirms);
+        let is_set = target.shows_the_value(wish, &self.navigator.view);
+        self.progress.tried.insert((self.navigator.view.page, Move::Tap(control.key())));
+        let work = self.work();
+        (work.waiting, work.context.spent) = (None, work.context.spent | target.after.spent | wish.verbs);
+        match (&target.toggle, control.role) {
+            (Some(toggle), _) => {
+                let (is_on, is_option) = (
+                    toggle.is(State::Checked),
+                    toggle.role == Role::Radio || target.fit.spelled.meets(wish.values) && wish.kind == Kind::Choose,
+                );
+                let wanted = is_option && !wish.is_forbidding() || wish.wants_on(&control.label, is_on);
+                // In a dialog without an OK, tapping the option that is already chosen is what closes it.
+                if is_on == wanted
+                    && !(is_in_a_dialog
+                        && !has_confirmation
+                        && (toggle.role == Role::Radio || wish.kind == Kind::Choose))
+                {
+                    work.evidence.push(format!("{control} is already {}", if is_on { "on" } else { "off" }));
+                    work.is_unsent |= is_in_a_dialog;
+                    return self.carry_on(wish, matcher).ok();
+                }
+                control = toggle.clone();
+            }
+            _ if is_set => {
+                work.evidence.push(format!("the drop-down shows {:?}", control.label));
+                work.is_unsent = true;
+                return self.carry_on(wish, matcher).ok();
+            }
+            (_, Role::Field) => {
+                let field =
+                    self.navigator.view.fields().into_iter().find(|field| field.control.bounds == control.bounds)?;
+                match self.value_for(wish, &field) {
+                    Some(value) => {
+                        let field = self.field_that_suits(wish, &value, field);
+                        return Some(self.type_value(wish, &field, &value, "the goal gives its value"));
+                    }
+                    None => return self.fill_next_field(wish).or_else(|| self.abandon()),
+                }
+            }
+            (_, Role::Slider) => {
+                let Some(share) = wish.share() else { return self.abandon() };
+                // The thumb's centre stops short of each end.
+                let inset = (control.bounds.height() / 4).min(control.bounds.width() / 10);
+                control.point = Point::new(
+                    control.bounds.left + inset + ((control.bounds.width() - 2 * inset) as f32 * share) as i32,
+                    control.bounds.centre().y,
+                );
+                control.percent[0] = control.point.x * 100 / self.navigator.view.screen.width.max(1) as i32;
+            }
+            _ => {}
+        }
+        self.permitted = self.work().harm.clone();
+        Some(self.take(Step::Tap(control), Aim::Commit(Box::new(target.clone())), "it is what the goal asks for"))
+    }
+
+    /// The target turned out to be of no use before anything was done with it, so the search goes on.
+    fn abandon(&mut self) -> Option<Next> {
+        self.progress.work.take_if(|work| work.checks.is_empty() && work.typed.is_empty() && work.evidence.is_empty());
+        None
+    }
+
+    pub(super) fn judge_commit(
+        &mut self,
+        wish: &Wish,
+        used: Candidate,
+        before: &View,
+        has_changed: bool,
+    ) -> Result<Option<Next>, MapError> {
+        let intent = Intent::Wish(Box::new(wish.clone()));
+        if let Some(evidence) = super::stepping::stepped(&intent, &before.screen, &self.navigator.view.screen) {
+            return Ok(Some(Next::Done(evidence)));
+        }
+        if has_changed && self.progress.work.as_ref().is_none_or(|work| work.target.control == used.control) {
+            self.navigator.map.achieve(&wish.identity(), before.page, &Move::Tap(used.control.key()))?;
+        }
+        let Some(work) = &mut self.progress.work else {
+            return Ok(self.judge_opening(wish, &used, before, has_changed));
+        };
+        let is_the_target = work.target.control.key() == used.control.key();
+        let is_a_deed = work.harm.is_some() || (is_the_target && !work.typed.is_empty());
+        if !has_changed && !used.changes_something() && is_the_target && !is_a_deed {
+            // It was no control after all.
+            return Ok(self.abandon());
+        }
+        let is_option =
+            used.toggle.is_some() || used.control.role == Role::Slider || wish.kind == Kind::Choose || !is_the_target;
+        (work.is_unsent, work.chooser) = (is_option, None);
+        work.checks.push(Check::after_using(wish, &used, before, has_changed));
+        // An option in a menu looks like any row, and shows what it was by closing the menu.
+        let has_closed_a_menu = is_option && has_changed && !self.navigator.trail.contains(&before.page);
+        let has_opened_a_page = self.navigator.view.page != before.page
+            && self.navigator.trail.contains(&before.page)
+            && work.typed.is_empty();
+        if !used.changes_something() && (has_closed_a_menu || (is_a_deed && !has_opened_a_page)) {
+            self.changes.0.push(format!("tap {}", used.control));
+        }
+        Ok(None)
+    }
+
+    /// The next thing that the form or dialog needs, or else the verdict.
+    pub(super) fn carry_on(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
+        if let Some(complaint) = self.progress.work.as_ref().and_then(|work| self.complaint(&work.origin)) {
+            return Ok(self.fail(format!("the app answers {complaint:?}")));
+        }
+        self.settle_checks();
+        let (title, view) = (wish.fit(self.title()).spelled, self.navigator.view.clone());
+        let work = self.work();
+        work.context.spent |= title - wish.values;
+        let (context, waiting) = (work.context.clone(), work.waiting.clone());
+        let (is_inside, reading) = (self.is_inside_the_form(), candidates::read(wish, &context, &view, None));
+        if is_inside
+            && let Some(next) = self.choose_option(wish, &reading, matcher).or_else(|| self.fill_next_field(wish))
+        {
+            return Ok(next);
+        } else if let Some(target) = waiting {
+            return Ok(match (target.control.find_again(&view.screen), self.navigator.should_hide_keyboard()) {
+                (Some(control), _) => self
+                    .use_control(wish, &Candidate { control, ..target }, matcher)
+                    .unwrap_or_else(|| Next::Stuck(self.gap())),
+                (None, true) => Step::HideKeyboard.because("it may cover the form's button"),
+                (None, false) => Next::Stuck(format!("{} has gone", target.control)),
+            });
+        } else if is_inside && let Some(next) = self.look_for_the_rest(wish, &reading, matcher) {
+            return Ok(next);
+        }
+        Ok(self.finish(wish, &reading, matcher).unwrap_or_else(|| self.verify(wish)))
+    }
+
+    /// Whether the screen is the target's own, or one that the target opened, and has not been sent.
+    fn is_inside_the_form(&self) -> bool {
+        self.progress.work.as_ref().is_some_and(|work| {
+            let is_deeper = self.navigator.view.page != work.origin.page;
+            work.looks == 0
+                && self.navigator.trail.contains(&work.origin.page)
+                && (is_deeper || work.confirmations == 0)
+        })
+    }
+
+    /// The words that something has still to account for.
+    pub(super) fn words_left(&self, wish: &Wish) -> WordSet {
+        self.progress.work.as_ref().map_or(wish.content(), |work| wish.content() - work.context.spent)
+    }
+
+    fn choose_option(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
+        let (view, left, work) = (&self.navigator.view, self.words_left(wish), self.progress.work.as_ref()?);
+        // A picker that shows the wanted value is not the option: it opens the list that has it.
+        let has_opened_a_list = view.page != work.origin.page
+            && work.checks.len() == 1
+            && work.target.toggle.is_none()
+            && work.confirmations == 0;
+        let wanted = left
+            | if has_opened_a_list && wish.kind == Kind::Choose { work.target.fit.spelled } else { WordSet::default() };
+        let is_option = |each: &&Candidate| {
+            let is_spelled = each.fit.precision() == 1.0
+                && each.fit.spelled.meets(wanted)
+                && (each.fit.spelled.meets(wish.names) || each.toggle.is_some())
+                && view.page != work.origin.page;
+            let is_of_its_kind = view.page != work.origin.page
+                || (each.toggle.is_some() && view.screen.overlay.is_some() && !wish.is_negated());
+            let is_answer = each.control.affirms() || each.control.declines() || each.control.role == Role::Field;
+            let is_likely = each.is_target(wish, view) && each.label.supplies(wish).meets(wanted);
+            (is_spelled || is_likely)
+                && is_of_its_kind
+                && !is_answer
+                && !self.has_tried(Move::Tap(each.control.key()))
+                && (wish.kind != Kind::Delete || each.toggle.is_some())
+        };
+        // Of options that answer the same words only the likeliest is taken, and different ones from the top down.
+        let options: Vec<_> = reading.candidates.iter().filter(is_option).collect();
+        let rivals = options.iter().filter(|each| {
+            options.first().is_some_and(|first| each.label.supplies(wish).meets(first.label.supplies(wish) & wanted))
+        });
+        let option = (*rivals
+            .max_by(|a, b| (a.score.target + a.fit.precision()).total_cmp(&(b.score.target + b.fit.precision())))?)
+        .clone();
+        let harm = work.harm.clone();
+        self.pass_gate(&Step::Tap(option.control.clone()), matcher, |this, kind, matcher| {
+            harm.as_deref() == Some(kind) || this.asks_for(wish, kind, matcher)
+        })
+        .ok()?;
+        self.use_control(wish, &option, matcher)
+    }
+
+    /// Opens a picker or scrolls, while the goal has words that the form has not taken.
+    fn look_for_the_rest(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
+        let (view, left, work) = (self.navigator.view.clone(), self.words_left(wish), self.progress.work.clone()?);
+        let is_on_a_form = view.page != work.origin.page || view.screen.overlay.is_some() || !work.typed.is_empty();
+        if left.is_empty() || !is_on_a_form || wish.kind == Kind::Search {
+            return None;
+        }
+        let is_among_options = view.screen.overlay.is_some() && work.target.toggle.is_some();
+        let is_needed = left.meets(wish.names | wish.values);
+        let is_picker = |each: &&Candidate| {
+            let is_spelled =
+                each.fit.precision() == 1.0 && each.fit.spelled.meets(left) && each.control.role == Role::Row;
+            let is_worth_it = is_spelled || each.score.way >= if is_needed { LIKELY / 4.0 } else { LIKELY };
+            is_worth_it
+                && each.is_safe_to_open()
+                && !each.control.leads_up()
+                && !self.has_tried(Move::Tap(each.control.key()))
+        };
+        let picker = reading
+            .candidates
+            .iter()
+            .filter(is_picker)
+            .max_by(|a, b| a.score.way.total_cmp(&b.score.way))
+            .filter(|_| work.chooser.is_none());
+        if let Some(picker) =
+            picker.filter(|picker| self.pass_gate(&Step::Tap(picker.control.clone()), matcher, |_, _, _| false).is_ok())
+        {
+            let work = self.work();
+            (work.chooser, work.context.way) = (Some(view.page), picker.after.way.clone());
+            work.context.spent |= picker.after.spent - wish.values - wish.names;
+            return Some(self.take(
+                Step::Tap(picker.control.clone()),
+                Aim::Look(Box::new(picker.clone())),
+                format!("it may offer {:?}", wish.say(left)),
+            ));
+        }
+        let is_in_a_chooser = work.chooser.is_some_and(|form| form != view.page);
+        if is_needed && self.navigator.should_hide_keyboard() {
+            return Some(Step::HideKeyboard.because("it may cover more of the form"));
+        } else if (is_needed || is_in_a_chooser || is_among_options)
+            && let Some(scroll) = self.scroll_form(format!("to look for {:?}", wish.say(left)))
+        {
+            return Some(scroll);
+        }
+        match self.work().chooser.take() {
+            Some(_) if is_in_a_chooser => Some(Step::Back.because(format!("{:?} is not here", wish.say(left)))),
+            Some(_) => self.look_for_the_rest(wish, reading, matcher),
+            None => None,
+        }
+    }
+
+    pub(super) fn scroll_form(&mut self, reason: String) -> Option<Next> {
+        let may_scroll = self.navigator.view.is_full() && self.navigator.can_scroll(Direction::Down);
+        let work = self.work();
+        work.scrolls += usize::from(may_scroll);
+        (may_scroll && work.scrolls <= MAX_SCROLLS).then(|| Step::Scroll(Direction::Down).because(reason))
+    }
+
+    /// Confirms a dialog or sends a form that this wish has opened. One that was open before is the user's to send,
+    /// unless the goal's verb needs it sent.
+    fn finish(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
+        let (view, work, start) =
+            (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
+        let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
+        let has_typed_here =
+            work.is_unsent && fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key())));
+        let is_left_to_the_goal =
+            matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
+                && work.is_unsent;
+        let needs_sending =
+            wish.must_finish || (has_typed_here && wish.kind != Kind::Choose) || (is_overlay && work.typed.is_empty());
+        let is_ours =
+            |control: &Control| needs_sending || view.page != start.page || start.control(&control.key()).is_none();
+        // An empty form is not sent, nor one that lacks what the goal names.
+        let is_empty_form = work.typed.is_empty()
+            && !work.is_unsent
+            && !fields.is_empty()
+            && matches!(wish.kind, Kind::Add | Kind::Rename)
+            && self.is_inside_the_form();
+        let is_incomplete = self.is_inside_the_form()
+            && self
+                .words_left(wish)
+                .meets(wish.names | if wish.kind == Kind::Choose { wish.values } else { WordSet::default() })
+            && !work.typed.is_empty()
+            && !work.is_unsent;
+        if is_left_to_the_goal
+            || self.has_a_wrong_toggle()
+            || is_empty_form
+            || is_incomplete
+            || work.confirmations == MAX_CONFIRMATIONS
+            || work.looks > 0
+            || work.target.control.declines()
+        {
+            return None;
+        } else if wish.kind == Kind::Search {
+            return (work.is_unsent && has_typed_here).then(|| self.press(Step::Enter, wish, matcher));
+        }
+        let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
+        let worth = |each: &Candidate| {
+            let repeats_the_verb = is_overlay
+                && is_new_question
+                && each.control.role != Role::Text
+                && each.fit.precision() == 1.0
+                && each.fit.spelled.meets(wish.verbs);
+            let is_sender = has_typed_here
+                && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
+            each.score.confirms
+                + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
+                + f32::from(is_sender) * LIKELY * 0.9
+        };
+        let is_usable = |each: &&Candidate| {
+            let control = &each.control;
+            let is_button = each.toggle.is_none()
+                && !control.declines()
+                && !control.leads_up()
+                && !matches!(control.role, Role::Field | Role::Slider);
+            is_button
+                && is_ours(control)
+                && !self.has_tried(Move::Tap(control.key()))
+                && (work.is_unsent || is_new_question)
+                && (control.role != Role::Text || control.affirms())
+// Back among the settings after a choice, a long row that opens with "Save" is one more setting.
+&& (control.role != Role::Row || is_new_question || control.label.split(' ').count() <= 3)
+        };
+        match reading
+            .candidates
+            .iter()
+            .filter(is_usable)
+            .filter(|each| worth(each) >= LIKELY)
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+        {
+            Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
+            None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
+            None if self.navigator.should_hide_keyboard() && fields.len() > 1 => {
+                Some(Step::HideKeyboard.because("it may cover the form's button"))
+            }
+            None if fields.len() > 1 => self.scroll_form("to look for the form's button".into()),
+            None => Some(self.press(Step::Enter, wish, matcher))
+                .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
+        }
+    }
+
+    fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {
+        let harm = self.work().harm.clone();
+        if let Err(refusal) = self.pass_gate(&step, matcher, |this, kind, matcher| {
+            harm.as_deref() == Some(kind) || this.asks_for(wish, kind, matcher)
+        }) {
+            return self.fail(refusal);
+        }
+        let name = step.control().map_or("Enter".into(), Control::to_string);
+        self.take(step, Aim::Finish(name), "it confirms what was asked for")
+    }
+}

@@ -1,0 +1,444 @@
+//! What must show before a wish is called met. "The screen changed" is never enough.
+
+use tapsight_matching::{reads_as, words};
+use tapsight_screen::{Role, State};
+
+use super::Pursuit;
+use super::candidates::{self, Candidate, LIKELY, Reading};
+use super::commit::Work;
+use crate::goal::{Kind, Wish};
+use crate::layout::heading;
+use crate::navigator::View;
+use crate::scorer::Context;
+use crate::terms::{Fit, WordSet, is_in};
+use crate::{Control, Next, PageId, Secrets, Step};
+
+const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing unable cannot cant couldnt must denied";
+/// Evidence may come late, or on the page before.
+const MAX_WAITS: usize = 3;
+const MAX_LOOKS: usize = 4;
+
+/// An item of the user's as it stood in its list.
+#[derive(Clone, Debug)]
+pub(super) struct Item {
+    label: String,
+    page: PageId,
+    /// The labels of the rows above and below it.
+    neighbours: Vec<String>,
+}
+
+impl Item {
+    pub(super) fn among(item: &Control, view: &View) -> Self {
+        let is_alike = |other: &&Control| {
+            other.role == item.role
+                && !other.is_icon
+                && (other.bounds.left - item.bounds.left).abs() < item.bounds.height()
+                && (other.bounds.height() - item.bounds.height()).abs() * 3 < item.bounds.height()
+        };
+        let title = heading(&view.screen).map(|title| title.bounds);
+        let rows: Vec<_> = view.controls.iter().filter(is_alike).filter(|other| Some(other.bounds) != title).collect();
+        let at = rows.iter().position(|row| row.bounds == item.bounds).unwrap_or(0);
+        let neighbours =
+            [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| Some(rows.get(at?)?.label.clone())).collect();
+        Self { label: item.label.clone(), page: view.page, neighbours }
+    }
+}
+
+/// Something that a step must have brought about.
+#[derive(Clone, Debug)]
+pub(super) enum Check {
+    /// A toggle shows this state. An option's list may close instead, and then its setting must not show a rival.
+    Toggle { toggle: Box<Control>, is_on: bool, list: Box<View> },
+    /// A slider shows the wish's value.
+    Slider(Box<Control>),
+    /// A command or an option had an effect.
+    Used { control: Box<Control>, before: Box<View>, has_changed: bool },
+    /// A form or dialog has gone.
+    Sent { button: String, form: Box<View>, has_changed: bool },
+}
+
+impl Check {
+    pub(super) fn after_using(wish: &Wish, used: &Candidate, before: &View, has_changed: bool) -> Self {
+        let before = Box::new(before.clone());
+        match &used.toggle {
+            Some(toggle) => {
+                // A checkbox may be taken for a radio button, which a tap never turns off.
+                let is_on = (toggle.role == Role::Radio && !wish.is_forbidding()) || !toggle.is(State::Checked);
+                Self::Toggle {
+                    toggle: Box::new(Control { label: used.control.label.clone(), ..toggle.clone() }),
+                    is_on,
+                    list: before,
+                }
+            }
+            None if used.control.role == Role::Slider => Self::Slider(Box::new(used.control.clone())),
+            None => Self::Used { control: Box::new(used.control.clone()), before, has_changed },
+        }
+    }
+}
+
+/// How often a text shows outside any field. A long one may be cut off.
+fn count(view: &View, text: &str, is_whole: bool) -> usize {
+    let shows = |shown: &str| {
+        let start = shown.trim_end_matches(['…', '.']);
+        let is_cut_off =
+            start.len() + 1 < shown.len() && start.len() >= 6 && text.to_lowercase().starts_with(&start.to_lowercase());
+        reads_as(text, shown) || is_cut_off || (!is_whole && Fit::between(text, shown).is_whole())
+    };
+    let elements =
+        view.screen.elements.iter().filter(|element| element.role != Role::Field && !element.lines.is_empty());
+    elements.filter(|element| shows(&element.text()) || element.lines.iter().any(|line| shows(&line.text))).count()
+}
+
+/// The toggle as it is now, found by its label, or else by its place on a screen that has not moved.
+fn toggle_now<'a>(toggle: &Control, list: &View, view: &'a View) -> Option<&'a Control> {
+    let named = view
+        .controls
+        .iter()
+        .filter(|other| other.label == toggle.label || reads_as(&toggle.label, &other.label))
+        .filter_map(|row| row.toggle(&view.controls));
+    let in_its_place = || {
+        view.controls.iter().find(|other| {
+            other.role.is_toggle()
+                && other.bounds.contains(toggle.point)
+                && view.page == list.page
+                && (other.label.is_empty()
+                    || toggle.label.is_empty()
+                    || Fit::between(&toggle.label, &other.label).precision() >= 0.5)
+        })
+    };
+    named.min_by_key(|other| (other.point.y - toggle.point.y).abs()).or_else(in_its_place)
+}
+
+/// A complaint can move a form's parts so far that it passes for another page.
+pub(super) fn is_same_form(view: &View, before: &View) -> bool {
+    let title = |view: &View| view.title().map(|title| title.label.clone());
+    let fields = view.fields().len();
+    view.page == before.page || (fields > 0 && fields == before.fields().len() && title(view) == title(before))
+}
+
+impl Pursuit {
+    /// A new line that says that something went wrong.
+    pub(super) fn complaint(&self, before: &View) -> Option<String> {
+        let view = &self.navigator.view;
+        let is_same_place = is_same_form(view, before)
+            || (view.screen.overlay.is_some()
+                && view.fields().is_empty()
+                && !view.controls.iter().any(Control::declines));
+        let is_a_complaint = |text: &str| {
+            words(text).iter().any(|word| is_in(COMPLAINTS, word))
+                && !text.contains("undone")
+                && !words(&self.goal.sentence).iter().any(|word| is_in(COMPLAINTS, word) && words(text).contains(word))
+        };
+        let is_control = |text: &str| {
+            view.controls.iter().any(|control| control.label == text && control.toggle(&view.controls).is_some())
+        };
+        let new = view
+            .screen
+            .live_texts()
+            .map(|line| &line.text)
+            .filter(|text| before.screen.texts.iter().all(|old| old.text != **text));
+        new.filter(|_| is_same_place).find(|text| is_a_complaint(text) && !is_control(text)).cloned()
+    }
+
+    /// Whether the screen that shows is the place that a wish asks for; or why it cannot go on from here.
+    pub(super) fn is_there_already(&self, wish: &Wish, context: &Context, reading: &Reading) -> Option<Next> {
+        let view = &self.navigator.view;
+        if reading.twins.len() > 1 && matches!(wish.kind, Kind::Delete | Kind::Rename) {
+            return Some(Next::Stuck(format!(
+                "{:?} is ambiguous: {} rows have that name",
+                reading.twins[0].label,
+                reading.twins.len()
+            )));
+        }
+        let title = view.title()?;
+        let fit = wish.fit(&title.label);
+        let is_spelled = (fit.spelled | context.spent).holds(wish.content())
+            && fit.spelled.meets(wish.content())
+            && fit.precision() >= 0.5;
+        let is_meant =
+            reading.title >= (1.0 + LIKELY) / 2.0 && (fit.spelled | context.spent).holds(wish.names) && !fit.is_opposed;
+        // "Photos and videos" as a title is not enough while a row says "Photos" and no more.
+        let is_better = |each: &Candidate| {
+            each.is_target(wish, view)
+                && !self.has_tried(crate::Move::Tap(each.control.key()))
+                && !each.control.is(State::Selected)
+                && (!fit.spelled.holds(each.fit.spelled & wish.content())
+                    || each.fit.precision() > fit.precision()
+                    || each.toggle.is_some())
+        };
+        (wish.kind == Kind::Open && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))
+            .then(|| Next::Done(format!("the screen is titled {:?}", title.label)))
+    }
+
+    /// A place is open when the control that names it has led to a new page, and nothing there names it better.
+    pub(super) fn judge_opening(
+        &mut self,
+        wish: &Wish,
+        tapped: &Candidate,
+        before: &View,
+        has_changed: bool,
+    ) -> Option<Next> {
+        self.arrive(tapped, before, has_changed);
+        let (view, control) = (&self.navigator.view, &tapped.control);
+        let news = view.controls.iter().filter(|now| before.controls.iter().all(|old| old.label != now.label)).count();
+        let has_led = has_changed
+            && (view.page != before.page
+                || news >= 3
+                || (control.role == Role::Tab && view.fingerprint != before.fingerprint));
+        if !has_led {
+            // A section's heading opens nothing, and to see the section is to have it on the screen.
+            let is_a_heading = control.role == Role::Text
+                && is_in("see view read find", &wish.verb)
+                && tapped.fit.precision() == 1.0
+                && tapped.fit.spelled.holds(wish.content());
+            return (is_a_heading || control.is(State::Selected)).then(|| {
+                Next::Done(format!("{control} is {}", if is_a_heading { "on the screen" } else { "selected" }))
+            });
+        }
+        let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled;
+        let reading = candidates::read(wish, &tapped.after, view, None);
+        let goes_on = |each: &Candidate| {
+            let says_more = each.fit.spelled.meets(left) || (each.fit.is_exact() && !tapped.fit.is_exact());
+            says_more
+                && before
+                    .control(&each.control.key())
+                    .is_none_or(|old| old.key() == control.key() && old.bounds != each.control.bounds)
+                && (each.is_target(wish, view) || each.lead() >= LIKELY && each.is_safe_to_open())
+        };
+        let is_barred = view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
+            && self.brief.values.for_field("password").is_some();
+        (!is_barred && !reading.candidates.iter().any(goes_on))
+            .then(|| Next::Done(format!("{control} opened a new screen")))
+    }
+
+    /// Moves each check that the screen now bears out into the evidence.
+    pub(super) fn settle_checks(&mut self) {
+        let (view, Some(work)) = (&self.navigator.view, &mut self.progress.work) else { return };
+        work.checks.retain(|check| {
+            let Check::Toggle { toggle, is_on, list } = check else { return true };
+            let is_right = toggle_now(toggle, list, view).is_some_and(|now| now.is(State::Checked) == *is_on);
+            work.evidence.extend(is_right.then(|| format!("{toggle} is now {}", if *is_on { "on" } else { "off" })));
+            !is_right
+        });
+    }
+
+    /// Whether a toggle that was touched shows the wrong state. Its form must then not be confirmed.
+    pub(super) fn has_a_wrong_toggle(&self) -> bool {
+        let is_wrong = |check: &Check| matches!(check, Check::Toggle { toggle, list, .. } if toggle_now(toggle, list, &self.navigator.view).is_some());
+        self.progress.work.iter().flat_map(|work| &work.checks).any(is_wrong)
+    }
+
+    /// Claims the wish if all its evidence shows. Otherwise it waits, goes to look, and at last says what is missing.
+    pub(super) fn verify(&mut self, wish: &Wish) -> Next {
+        let Some(work) = self.progress.work.clone() else { return Next::Stuck(self.gap()) };
+        let missing = match self.proof(wish, &work) {
+            Ok(evidence) => return Next::Done([work.evidence, evidence].concat().join(", and ")),
+            Err(missing) => missing,
+        };
+        let list = self.progress.item.as_ref().map_or(work.origin.page, |item| item.page);
+        let is_elsewhere = self.navigator.view.page != list && self.navigator.trail.contains(&list) && !work.is_unsent;
+        let (has_changed_something, has_keyboard) =
+            (self.changes.0.len() > self.changes.1, self.navigator.should_hide_keyboard());
+        let is_in_a_list = matches!(wish.kind, Kind::Add | Kind::Delete | Kind::Rename) && has_changed_something;
+        let is_out_of_view = |check: &Check| matches!(check, Check::Toggle { toggle, list, .. } if list.page == self.navigator.view.page && toggle_now(toggle, list, &self.navigator.view).is_none());
+        // An app may draw its settings anew, from the top, when one changes.
+        if work.checks.iter().any(is_out_of_view)
+            && let Some(scroll) = self.scroll_form("to see the switch again".into())
+        {
+            return scroll;
+        }
+        let Some(work) = &mut self.progress.work else { return Next::Stuck(missing) };
+        if is_in_a_list && has_keyboard {
+            return Step::HideKeyboard.because("it may cover the result");
+        } else if has_changed_something && work.waits < MAX_WAITS {
+            work.waits += 1;
+            return Step::Wait.because("the result may come late");
+        } else if is_in_a_list && work.looks < MAX_LOOKS && self.navigator.view.screen.overlay.is_none() {
+            work.looks += 1;
+            let look = if is_elsewhere {
+                Some(Step::Back.because("the result should show in the list"))
+            } else {
+                self.scroll_form("to look for the result".into()).filter(|_| wish.kind == Kind::Add)
+            };
+            return look.unwrap_or(Next::Stuck(missing));
+        }
+        Next::Stuck(missing)
+    }
+
+    /// The evidence for a wish, or what is missing of it.
+    fn proof(&self, wish: &Wish, work: &Work) -> Result<Vec<String>, String> {
+        let view = &self.navigator.view;
+        let mut evidence =
+            work.checks.iter().map(|check| self.bears_out(wish, work, check)).collect::<Result<Vec<_>, _>>()?;
+        let has_slid = work.checks.iter().any(|check| matches!(check, Check::Slider(_)));
+        let shown = view.screen.live_texts().fold(WordSet::default(), |all, line| all | wish.fit(&line.text).spelled);
+        // A name that only says where, such as an app's or a list's, counts if the screen shows it.
+        let excused =
+            [(shown, !work.typed.is_empty()), (wish.values, has_slid)].into_iter().filter(|(_, applies)| *applies);
+        let unmet = excused.fold(self.words_left(wish) & wish.names, |unmet, (words, _)| unmet - words);
+        let (fields, is_form_open) = (
+            view.fields(),
+            self.navigator.trail.contains(&work.origin.page)
+                && view.page != work.origin.page
+                && work.confirmations == 0
+                && !work.target.control.declines(),
+        );
+        if !unmet.is_empty() {
+            return Err(format!("nothing on the screen stands for {:?}", wish.say(unmet)));
+        } else if is_form_open && work.typed.is_empty() && work.checks.len() == 1 && work.target.toggle.is_none() {
+            // The target has only opened something.
+            let is_a_value = wish.kind == Kind::Choose
+                && work.target.fit.spelled.meets(if wish.values.is_empty() { wish.objects } else { wish.values })
+                && view.screen.overlay.is_none();
+            let needs_values = fields.iter().any(|field| !field.is_search_box(&view.controls));
+            match wish.kind {
+                Kind::Add if wish.entries.is_empty() => {
+                    return Ok(vec![format!("{} opened its form", work.target.control)]);
+                }
+                Kind::Do if needs_values && is_in("edit start begin reply write", &wish.verb) => {}
+                Kind::Do | Kind::Add if needs_values => {
+                    return Err("it needs a form filled in; give its values with --with NAME=VALUE".into());
+                }
+                Kind::Do | Kind::Add | Kind::Open
+                    if view.screen.overlay.is_none() || !view.is_dialog() && self.words_left(wish).is_empty() => {}
+                _ if is_a_value => {}
+                _ => return Err(format!("{} opened a screen on which nothing meets the goal", work.target.control)),
+            }
+        }
+        let is_sign_in_left = is_same_form(view, &work.origin)
+            && fields.iter().any(|field| Secrets::is_secret_name(&field.name))
+            && wish.kind == Kind::Do;
+        let item = self
+            .progress
+            .item
+            .clone()
+            .or_else(|| Some(Item { label: work.context.item.clone()?, page: view.page, neighbours: Vec::new() }));
+        match (wish.kind, item, work.typed.first()) {
+            _ if is_sign_in_left => {
+                return Err("the form is still there; check its values, or give them with --with NAME=VALUE".into());
+            }
+            (Kind::Add, _, Some(_)) => {
+                let is_new = |value: &&String| count(view, value, false) > count(&work.origin, value, false);
+                let added = work
+                    .typed
+                    .iter()
+                    .find(is_new)
+                    .ok_or_else(|| format!("{:?} does not show outside its field", work.typed[0]))?;
+                evidence.push(format!("{added:?} now shows"));
+            }
+            (Kind::Delete, Some(item), _) if work.target.toggle.is_none() => {
+                evidence.push(self.is_replaced(&item, None)?)
+            }
+            (Kind::Rename, Some(item), Some(name)) => evidence.push(self.is_replaced(&item, Some(name))?),
+            (Kind::Rename, None, Some(name)) if count(view, name, false) > 0 => {
+                evidence.push(format!("{name:?} now shows"))
+            }
+            (Kind::Rename, ..) => return Err("the new name does not show".into()),
+            _ => {}
+        }
+        evidence.retain(|line| !line.is_empty());
+        Ok(evidence)
+    }
+
+    fn bears_out(&self, wish: &Wish, work: &Work, check: &Check) -> Result<String, String> {
+        let view = &self.navigator.view;
+        match check {
+            Check::Toggle { toggle, list, is_on } => match toggle_now(toggle, list, view) {
+                Some(_) => Err(format!("{toggle} did not turn {}", if *is_on { "on" } else { "off" })),
+                None if self.navigator.trail.contains(&list.page) || !*is_on => {
+                    Err(format!("{toggle} was touched, but its state can no longer be seen"))
+                }
+                None => self.is_chosen(toggle, list, work),
+            },
+            Check::Slider(slider) => {
+                let is_beside = |line: &&tapsight_screen::TextLine| {
+                    line.bounds.gap_down(slider.bounds) < 2 * slider.bounds.height()
+                };
+                let shown = view.screen.live_texts().filter(is_beside).find(|line| {
+                    wish.fit(&line.text).spelled.holds(wish.values & wish.names) && wish.values.meets(wish.names)
+                });
+                shown
+                    .map(|line| format!("{slider} shows {:?}", line.text))
+                    .ok_or(format!("{slider} was moved, but its value cannot be read"))
+            }
+            Check::Used { control, before, has_changed } => {
+                match *has_changed || view.fingerprint != before.fingerprint {
+                    false => Err(format!("nothing showed when {control} was touched")),
+                    // A setting's name stays in its place when a tap on it closes a menu nearby. It is no option.
+                    true if wish.kind == Kind::Choose
+                        && control.role == Role::Text
+                        && view
+                            .controls
+                            .iter()
+                            .any(|now| now.label == control.label && now.bounds.contains(control.point)) =>
+                    {
+                        Err(format!("{control} does not look chosen"))
+                    }
+                    true if wish.kind == Kind::Choose && !self.navigator.trail.contains(&before.page) => {
+                        self.is_chosen(control, before, work)
+                    }
+                    true if wish.kind == Kind::Toggle
+                        && view.controls.iter().any(|now| now.label == control.label && now.state == control.state) =>
+                    {
+                        Err(format!("{control} shows no state"))
+                    }
+                    true => Ok(format!("{control} was used")),
+                }
+            }
+            Check::Sent { button, form, has_changed } => match *has_changed || view.fingerprint != form.fingerprint {
+                // A search may show its results as it is typed, and then Enter has nothing to do.
+                false if wish.kind == Kind::Search => Ok(String::new()),
+                false => Err(format!("nothing showed when {button} was pressed")),
+                true => Ok(format!("it was confirmed with {button}")),
+            },
+        }
+    }
+
+    /// An option whose list has closed. The row that opened the list, if it shows a value, must not show another option.
+    fn is_chosen(&self, option: &Control, list: &View, work: &Work) -> Result<String, String> {
+        let rows = self
+            .navigator
+            .view
+            .controls
+            .iter()
+            .filter(|row| work.context.way.contains(&row.label) && row.label != option.label);
+        let shown: Vec<_> = rows.map(|row| row.detail.as_str()).filter(|detail| !detail.is_empty()).collect();
+        let is_rival = |value: &str| {
+            list.controls
+                .iter()
+                .any(|rival| rival.label != option.label && Fit::between(&rival.label, value).is_exact())
+        };
+        match shown.iter().find(|value| Fit::between(&option.label, value).is_whole()) {
+            Some(value) => Ok(format!("its setting now shows {value:?}")),
+            None if shown.iter().any(|value| is_rival(value)) => {
+                Err(format!("{option} was touched, but its setting shows another value"))
+            }
+            None => Ok(format!("{option} was chosen, and its list closed")),
+        }
+    }
+
+    /// An item is gone, or has this name instead, and its neighbours are as they were.
+    fn is_replaced(&self, item: &Item, name: Option<&String>) -> Result<String, String> {
+        let (view, label) = (&self.navigator.view, &item.label);
+        let lost = item.neighbours.iter().find(|neighbour| count(view, neighbour, true) == 0);
+        let is_its_own_page = name.is_some_and(|name| Fit::between(name, self.title()).is_exact());
+        match name {
+            _ if count(view, label, true) > 0 || view.screen.overlay.is_some() => {
+                Err(format!("{label:?} is still there"))
+            }
+            // With no neighbour to vouch for it, only its own list can show that it is gone.
+            None if item.neighbours.is_empty()
+                && view.page != item.page
+                && self.navigator.trail.contains(&item.page) =>
+            {
+                Err(format!("the list that held {label:?} does not show"))
+            }
+            Some(name) if count(view, name, false) == 0 => Err(format!("{name:?} does not show")),
+            _ if lost.is_some() && !is_its_own_page => {
+                Err(format!("{:?}, which stood beside {label:?}, does not show", lost.unwrap_or(label)))
+            }
+            Some(name) => Ok(format!("{name:?} stands where {label:?} stood")),
+            None => Ok(format!("{label:?} is gone, and its neighbours are not")),
+        }
+    }
+}

@@ -72,7 +72,14 @@ const ANYTHING: &[Role] = &[
     Role::Text,
 ];
 /// These say nothing of which element is meant.
-const ASIDES: [&str; 21] = [
+const ASIDES: &[&str] = &[
+    "on the web page",
+    "of the web page",
+    "on the webpage",
+    "of the webpage",
+    "which says",
+    "which reads",
+    "that reads",
     "of the screen",
     "on the screen",
     "in the screen",
@@ -169,9 +176,11 @@ pub(crate) fn readings(text: &str) -> Vec<Phrase> {
 /// Whether a phrase points at something on the present screen by its order, colour or place, as "the second picture" does.
 pub fn describes_a_place(text: &str) -> bool {
     let is_placed = |reading: &Phrase| reading.order.is_some() || reading.colour.is_some() || reading.anchor.is_some();
-    readings(text).iter().any(|reading| reading.region.is_some() || (reading.name.is_empty() && is_placed(reading)))
-        || (1..tokens(text).len())
-            .any(|at| RELATIONS.iter().any(|(words, _)| words.contains(' ') && opens_with(&tokens(text)[at..], words)))
+    let is_pointed_at = |reading: &Phrase| reading.anchor.is_some() && !reading.roles.is_empty();
+    readings(text).iter().any(|reading| {
+        reading.region.is_some() || is_pointed_at(reading) || (reading.name.is_empty() && is_placed(reading))
+    }) || (1..tokens(text).len())
+        .any(|at| RELATIONS.iter().any(|(words, _)| words.contains(' ') && opens_with(&tokens(text)[at..], words)))
 }
 
 fn without_asides(tokens: &[String]) -> Vec<String> {

@@ -86,7 +86,12 @@ impl Field {
             || says_so(&self.shown)
             || controls
                 .iter()
-                .any(|other| other.is_icon && says_so(&other.label) && other.bounds.is_level_with(self.control.bounds))
+                // Every lens is a search icon here, whatever is drawn in it.
+                .any(|other| {
+                    other.is_icon
+                        && (says_so(&other.label) || other.label.starts_with("zoom"))
+                        && other.bounds.is_level_with(self.control.bounds)
+                })
     }
 
     /// The step that leaves this text in it, and no other.

@@ -339,3 +339,36 @@ fn an_items_own_words_do_no_harm() {
     reach(&phone, "add a task called Buy milk, then delete it");
     assert_eq!(phone.value("chores"), CHORES);
 }
+
+#[test]
+fn to_tick_off_is_to_tick() {
+    for goal in ["tick off eggs", "check eggs off", "cross off the eggs"] {
+        let phone = FakePhone::new(|ui| {
+            ui.title("Shopping");
+            _ = ["Flour", "Eggs"].map(|label| ui.switch(label));
+        });
+        reach(&phone, goal);
+        assert_eq!([phone.value("Flour"), phone.value("Eggs")], ["", "on"], "{goal}");
+    }
+}
+
+#[test]
+fn an_item_that_is_not_listed_is_found_by_the_apps_search_and_the_query_is_no_evidence() {
+    let notes = || {
+        FakePhone::new(|ui| match ui.page().as_str() {
+            "home" => {
+                ui.title("Notes");
+                ui.field("Search");
+                _ = ["Recent", "Starred", "Shared"].map(|label| ui.row(label, ""));
+                (ui.value("Search") == "Gift ideas" && ui.item("Gift ideas")).then(|| ui.go("Gift ideas"));
+            }
+            page => ui.title(page),
+        })
+    };
+    let phone = notes();
+    reach(&phone, "open the Gift ideas note");
+    assert_eq!(phone.page(), "Gift ideas");
+    for goal in ["open the Old receipts note", "delete Old receipts", "rename Old receipts to Bills"] {
+        assert_eq!(pursue(&notes(), goal).ending, Ending::NotReached, "{goal}");
+    }
+}

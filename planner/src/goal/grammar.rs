@@ -26,7 +26,7 @@ const VERBS: &[(&str, Verb)] = &[
     ("type in,type,enter,input", Verb::Type),
     ("fill in,fill out,fill", Verb::Fill),
     ("search for,search,look up,look for", Verb::Wish(Kind::Search)),
-    ("turn on,switch on,enable,activate,tick off,check off,tick,turn off,switch off,disable,deactivate,untick,uncheck,deselect,\
+    ("turn on,switch on,enable,activate,tick off,check off,cross off,tick,turn off,switch off,disable,deactivate,untick,uncheck,deselect,\
       unselect,toggle,flip", Verb::Wish(Kind::Toggle)),
     ("switch to,change to,select,choose,pick,use", Verb::Wish(Kind::Choose)),
     ("add,create,new,make a,make an,start a new,set a,set an,set up a,set up an,write a,write an,compose,insert,schedule a", Verb::Wish(Kind::Add)),
@@ -132,7 +132,7 @@ fn is_toggling(verb: &Token, thing: &[Token], state: &Token) -> bool {
         || (verb.is("mark")
             && state.is("done complete completed finished undone incomplete checked")
             && !thing[thing.len() - 1].is("not"))
-        || (verb.is("check tick") && state.is("box checkbox"))
+        || (verb.is("check tick") && state.is("box checkbox off"))
 }
 
 fn plain(clause: &[Token]) -> Option<Intent> {

@@ -45,6 +45,8 @@ pub(crate) struct Wish {
     /// The words that must be an item's label for it to be deleted or renamed, with any that may only say its kind.
     pub item: WordSet,
     pub item_kinds: WordSet,
+    /// The item as it was said, without its kind, if it has a name.
+    pub item_name: Option<String>,
     /// What may be typed.
     pub entries: Vec<Entry>,
     /// The value that is to be replaced, as in "from 5 to 10".
@@ -67,11 +69,16 @@ impl Wish {
             names: WordSet::default(),
             item: WordSet::default(),
             item_kinds: WordSet::default(),
+            item_name: None,
             entries: Vec::new(),
             old_value: None,
             negatives: tapsight_matching::words(&bare(&[verb, object, value].concat()))
                 .into_iter()
-                .filter(|word| is_in(NEGATIVES, word))
+                // To tick something off is to tick it.
+                .filter(|word| {
+                    is_in(NEGATIVES, word)
+                        && !(word == "off" && verb.first().is_some_and(|verb| verb.is("tick check cross")))
+                })
                 .collect(),
             must_finish: false,
         };
@@ -145,6 +152,9 @@ impl Wish {
             .filter(|token| !token.is_name() && !token.is("first last next previous"))
             .map(|token| self.fit(&token.text).spelled);
         self.item_kinds = kinds.fold(WordSet::default(), |all, set| all | set);
+        let own: Vec<_> =
+            name.iter().filter(|token| !self.fit(&token.text).spelled.meets(self.item_kinds)).cloned().collect();
+        self.item_name = own.first().is_some_and(Token::is_name).then(|| bare(&own));
     }
 
     pub(crate) fn fit(&self, text: &str) -> Fit {

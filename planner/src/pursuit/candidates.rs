@@ -63,7 +63,11 @@ impl Candidate {
     /// Whether touching it only shows something. One that may open a form needs a good reason.
     pub(super) fn is_safe_to_open(&self) -> bool {
         let (control, has_reason) = (&self.control, self.score.way + self.score.item >= MAY_ACT);
+        // A button that says how something stands, as "Sound is on" does, is a switch.
+        let tells_a_state = control.role == Role::Button
+            && tapsight_matching::words(&control.label).last().is_some_and(|word| is_in("on off", word));
         let is_inert = self.toggle.is_none()
+            && !tells_a_state
             && !matches!(control.role, Role::Field | Role::Slider)
             && !control.is(State::Disabled);
         let is_harmless =
@@ -118,6 +122,7 @@ impl Candidate {
         let elsewhere =
             view.controls.iter().fold(WordSet::default(), |all, other| all | wish.fit(&other.label).spelled);
         let takes_values = wish.kind != Kind::Open
+            && self.toggle.is_none()
             && (!self.changes_something()
                 || (self.fit.spelled.meets(wish.verbs) && self.fit.spelled.meets(wish.names))
                 || view.controls.iter().any(|other| other.role == Role::Field));

@@ -50,12 +50,21 @@ impl Pursuit {
     /// Uses the target. `None` if the gate forbids it.
     pub(super) fn commit(&mut self, wish: &Wish, target: &Candidate, matcher: &mut Matcher) -> Option<Next> {
         let (view, control) = (self.navigator.view.clone(), &target.control);
-        if control.is(State::Disabled) && wish.kind == Kind::Open {
+        let is_the_query =
+            self.progress.query_box.is_some_and(|query| control.role == Role::Field && query.contains(control.point));
+        if is_the_query || (control.is(State::Disabled) && wish.kind == Kind::Open) {
             return None;
         } else if wish.only_looks(&control.label)
             && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))
         {
-            return Some(Next::Done(format!("{control} is on the screen")));
+            // Nothing more will show whether it is the right one, and a field's text is no place.
+            let is_it = (target.fit.precision() == 1.0 || target.score.target >= SURE)
+                && !(control.role == Role::Field
+                    && view
+                        .fields()
+                        .iter()
+                        .any(|field| field.control.bounds == control.bounds && field.shown == field.name));
+            return is_it.then(|| Next::Done(format!("{control} is on the screen")));
         }
         let is_spelled = target.fit.precision() == 1.0 && target.fit.spelled.meets(wish.verbs);
         let is_asked_for = |this: &Self, harm: &str, matcher: &mut Matcher| {

@@ -115,7 +115,14 @@ impl Pursuit {
                 .iter()
                 .all(|old| old.control.bounds.overlap(field.control.bounds) < 0.5 || old.shown != field.shown)
         };
-        let is_its_own = |field: &Field| view.page != work.origin.page || is_new(field) || work.checks.is_empty();
+        // A page may grow so much that it passes for another, and its old fields with it.
+        let has_stayed = |field: &Field| {
+            !field.name.is_empty()
+                && work.origin.fields().iter().any(|old| old.name == field.name && old.shown == field.shown)
+        };
+        let is_its_own = |field: &Field| {
+            work.checks.is_empty() || (!has_stayed(field) && (view.page != work.origin.page || is_new(field)))
+        };
         let old = wish.old_value.clone().or(work.context.item.clone().filter(|_| wish.kind == Kind::Rename));
         let in_place = old.as_ref().and_then(|old| field_in_place(old, view, &work.origin));
         let fields: Vec<_> =

@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Serialize;
 use tapsight_matching::Matcher;
-use tapsight_screen::Frame;
+use tapsight_screen::{Frame, Rect};
 
 use crate::answers::{denying, granting};
 use crate::goal::{Intent, Wish};
@@ -76,6 +76,8 @@ struct Progress {
     spent: HashMap<(PageId, Move), usize>,
     /// The item of the user's that the wish names, as it stood in its list.
     item: Option<Item>,
+    /// The search box into which the item's name was typed to find it.
+    query_box: Option<Rect>,
     /// What has been done since the commit.
     work: Option<Work>,
     /// Some of the user's values are in a form that bars the way.

@@ -27,6 +27,7 @@ const MIN_WORTH: f32 = 0.0004;
 const SLACK: usize = 14;
 /// Of the remembered screens that have a word of the wish, only this many of the nearest are read.
 const MAX_REMEMBERED: usize = 8;
+const LOOKS_BEFORE_A_QUERY: usize = 3;
 
 /// What is known of a screen for the current intent.
 #[derive(Clone, Debug)]
@@ -116,6 +117,12 @@ impl Pursuit {
             return Ok(next);
         }
         self.note_leads(wish, &reading, may_commit, hint.as_ref());
+        if may_commit
+            && hint.is_none()
+            && let Some(next) = self.look_up_item(wish, &context, &reading)
+        {
+            return Ok(next);
+        }
         loop {
             let ways = self.navigator.ways();
             let choice = self.best_choice(&ways);
@@ -148,6 +155,28 @@ impl Pursuit {
                 None => _ = self.progress.tried.insert(key),
             }
         }
+    }
+
+    /// Types the name of an item that does not show into the app's search box, once.
+    fn look_up_item(&mut self, wish: &Wish, context: &Context, reading: &Reading) -> Option<Next> {
+        let (view, progress) = (&self.navigator.view, &mut self.progress);
+        let name = wish.item_name.as_ref().filter(|_| progress.query_box.is_none() && context.item.is_none())?;
+        let has_a_lead = |each: &Candidate| {
+            each.item.is_some() || each.fit.spelled.holds(wish.item - wish.item_kinds) || each.is_target(wish, view)
+        };
+        // What is opened may as well be a part of the app, which its search does not find.
+        let is_due = match wish.kind {
+            Kind::Delete | Kind::Rename => true,
+            Kind::Add | Kind::Search => false,
+            _ => progress.tried.len() >= LOOKS_BEFORE_A_QUERY,
+        };
+        let field = view
+            .fields()
+            .into_iter()
+            .find(|field| field.is_search_box(&view.controls))
+            .filter(|_| is_due && !reading.candidates.iter().any(has_a_lead))?;
+        progress.query_box = Some(field.control.bounds);
+        Some(field.fill(name).because("the app's search may find it"))
     }
 
     /// `None` if the step must not be taken.

@@ -195,7 +195,7 @@ impl Pursuit {
                 Next::Done(format!("{control} is {}", if is_a_heading { "on the screen" } else { "selected" }))
             });
         }
-        let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled;
+        let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled - wish.fit("all every").spelled;
         let reading = candidates::read(wish, &tapped.after, view, None);
         let goes_on = |each: &Candidate| {
             let says_more = each.fit.spelled.meets(left) || (each.fit.is_exact() && !tapped.fit.is_exact());
@@ -236,7 +236,10 @@ impl Pursuit {
             Err(missing) => missing,
         };
         let list = self.progress.item.as_ref().map_or(work.origin.page, |item| item.page);
-        let is_elsewhere = self.navigator.view.page != list && self.navigator.trail.contains(&list) && !work.is_unsent;
+        let is_elsewhere = self.navigator.view.page != list
+            && self.navigator.trail.contains(&list)
+            && !work.is_unsent
+            && !self.navigator.barred.contains(&(self.navigator.view.page, crate::Move::Back));
         let (has_changed_something, has_keyboard) =
             (self.changes.0.len() > self.changes.1, self.navigator.should_hide_keyboard());
         let is_in_a_list = matches!(wish.kind, Kind::Add | Kind::Delete | Kind::Rename) && has_changed_something;

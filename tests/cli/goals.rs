@@ -26,7 +26,7 @@ fn a_form_is_filled_from_values_and_its_route_replays_without_the_secret() {
     assert_eq!(phone.js("state.settings['Dark theme']"), true);
 
     phone.0.reset(DEMO_APP).unwrap();
-    phone.run(&["do", "sign in"]).fails(1, "--with");
+    phone.run(&["do", "sign in"]).fails(1, "not reached");
     phone.run(&["do", "authenticate", "--with", "email=a@b.c", "--with", "password=guess"]).fails(1, "not reached");
 }
 

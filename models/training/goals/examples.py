@@ -2,7 +2,6 @@
 
 import random
 import re
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any

@@ -105,8 +105,11 @@ impl Pursuit {
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());
         let mut reading = candidates::read(wish, &context, &self.navigator.view, hint.as_ref());
-        let is_unsure = reading.candidates.iter().all(|each| each.lead().max(each.score.target) < LIKELY)
-            || !(wish.superlatives() - context.spent).is_empty();
+        // A settings icon is a likely way to anything, so only a control that speaks of the wish spares the question.
+        let is_sure = |each: &Candidate| {
+            each.score.target >= LIKELY || (each.lead() >= LIKELY && each.label.supplies(wish).meets(wish.content()))
+        };
+        let is_unsure = !reading.candidates.iter().any(is_sure) || !(wish.superlatives() - context.spent).is_empty();
         if hint.is_none()
             && is_unsure
             && let Some(advice) = self.advice()

@@ -40,6 +40,8 @@ enum Command {
     See(see::Args),
     /// Name the element that each phrase means
     Find(find::Args),
+    /// Say how two screenshots differ, by their elements
+    Diff(diff::Args),
     /// Tap the element that a phrase means
     Tap(tap::Args),
     /// Type text, and read it back
@@ -91,6 +93,7 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
     match command {
         Command::See(args) => see::run(args, &settings),
         Command::Find(args) => find::run(args, &settings),
+        Command::Diff(args) => diff::run(&args, &settings),
         Command::Tap(args) => tap::run(args, &settings),
         Command::Type(args) => type_text::run(args, &settings),
         Command::Swipe(args) => swipe::run(args, &settings),
@@ -144,9 +147,6 @@ fn main() -> ExitCode {
         Ok(outcome) => return ExitCode::from(outcome as u8),
         Err(error) => error,
     };
-    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
     output::report(&error);
     ExitCode::from(match error.downcast_ref::<AgentError>() {
         Some(AgentError::Device(DeviceError::Interrupted)) => Outcome::Interrupted as u8,

@@ -2,12 +2,25 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use unicode_width::UnicodeWidthStr;
 
-/// Prints a line. Unlike `println!`, a closed pipe is an error to return and not a panic.
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line. A closed pipe is no error, so that the command still ends with the status that it has earned.
 pub fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{line}")
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => IS_CLOSED.store(true, Ordering::Relaxed),
+        outcome => outcome?,
+    }
+    Ok(())
+}
+
+/// Whether the reader of standard output has gone, which ends a command that would otherwise run for ever.
+#[cfg(feature = "voice")]
+pub fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {

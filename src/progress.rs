@@ -1,6 +1,7 @@
 //! A run of scenarios as it goes: plain lines, and in a terminal a spinner for each device below them.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -10,15 +11,19 @@ use tapsight_screen::one_line;
 
 use crate::output;
 
+/// The report has more of the app's log.
+const LOG_LINES: usize = 5;
+
 pub struct Progress {
     spinners: MultiProgress,
     by_device: Mutex<HashMap<String, ProgressBar>>,
     names_devices: bool,
+    results: PathBuf,
 }
 
 impl Progress {
-    pub fn new(names_devices: bool) -> Self {
-        Self { spinners: MultiProgress::new(), by_device: Mutex::default(), names_devices }
+    pub fn new(names_devices: bool, results: &Path) -> Self {
+        Self { spinners: MultiProgress::new(), by_device: Mutex::default(), names_devices, results: results.to_owned() }
     }
 
     pub fn show(&self, event: Event) {
@@ -64,13 +69,14 @@ impl Progress {
         };
         let device =
             if self.names_devices && !flow.device.is_empty() { format!(" on {}", flow.device) } else { String::new() };
-        let failure: String = flow
-            .failure
-            .iter()
-            .flat_map(|failure| failure.lines())
-            .map(|line| format!("\n    {}", one_line(line)))
-            .collect();
-        // A closed pipe must not end the run, whose report is still wanted.
+        let pictures =
+            flow.evidence(&self.results).into_iter().map(|(caption, path)| format!("{caption}: {}", path.display()));
+        let log =
+            flow.app_log[flow.app_log.len().saturating_sub(LOG_LINES)..].iter().map(|line| format!("Log: {line}"));
+        let lines =
+            flow.failure.iter().flat_map(|failure| failure.lines()).map(String::from).chain(pictures).chain(log);
+        let failure: String = lines.map(|line| format!("\n    {}", one_line(&line))).collect();
+        // A full disk must not end the run, whose report may go elsewhere.
         self.spinners
             .suspend(|| output::print(format_args!("{word}: {}{device} ({:.1} s){failure}", flow.name, flow.seconds)))
             .ok();

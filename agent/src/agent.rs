@@ -18,11 +18,20 @@ const FRESH: Duration = Duration::from_millis(250);
 pub trait Vision: Send {
     /// The frame's texts and elements.
     fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError>;
+
+    /// Whether it could read this text's letters if they showed.
+    fn can_read(&self, _text: &str) -> bool {
+        true
+    }
 }
 
 impl Vision for Perceiver {
     fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
         Perceiver::see(self, frame)
+    }
+
+    fn can_read(&self, text: &str) -> bool {
+        Perceiver::can_read(self, text)
     }
 }
 
@@ -163,6 +172,11 @@ impl Agent {
     /// Sees any frame.
     pub fn perceive(&mut self, frame: Frame) -> Result<Sight, AgentError> {
         Ok(self.latest.insert(Sight { screen: self.vision.see(&frame)?, frame }).clone())
+    }
+
+    /// Whether it could read this text's letters if they showed.
+    pub fn can_read(&self, text: &str) -> bool {
+        self.vision.can_read(text)
     }
 
     /// What it saw last, such as the screen on which a target was not found.

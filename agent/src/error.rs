@@ -46,6 +46,9 @@ pub enum AgentError {
         "the field loses part of the text, even when it is typed slowly; it may limit the length or the characters"
     )]
     Mistyped,
+    /// A field shows another number than was typed, or has completed the text and keeps its completion.
+    #[error("the field turned the text into {0:?}; type the value as the field is to show it")]
+    Altered(String),
     /// A control that an earlier look showed is no longer there.
     #[error("{0} has gone, so nothing was touched")]
     Gone(String),

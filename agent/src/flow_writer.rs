@@ -27,7 +27,17 @@ fn literal(text: &str) -> String {
     quoted.chars().map(|c| if is_unprintable(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
 }
 
+/// Text that means itself in a pattern. Libraries also escape `#`, `-` and `&`, which only makes a flow harder to read.
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|c| "\\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
 impl FlowWriter {
+    /// The YAML of a selector's `text` that matches this text and no other.
+    pub fn exact_text(text: &str) -> String {
+        literal(&escaped(text))
+    }
+
     /// An empty flow for this package. Each of `secrets` that is typed is written as a variable.
     pub fn new(app: &str, name: &str, secrets: &Secrets) -> Self {
         let (app, name) = (app.to_owned(), secrets.masked(name.to_owned()));
@@ -122,10 +132,7 @@ impl FlowWriter {
         }
         parts.push(&label[start..]);
         parts.extend((label.chars().count() >= CUT_LABEL).then_some(""));
-        match parts[..] {
-            [plain] if !plain.contains(['*', '|', '+', '?', '[', '\\', '{']) => literal(plain),
-            _ => literal(&parts.into_iter().map(fancy_regex::escape).collect::<Vec<_>>().join(".*")),
-        }
+        literal(&parts.into_iter().map(escaped).collect::<Vec<_>>().join(".*"))
     }
 
     fn selector(&self, locator: &Locator) -> String {

@@ -23,6 +23,7 @@ mod event;
 mod flow_writer;
 mod goal;
 mod hierarchy;
+mod lanes;
 mod locator;
 mod opening;
 mod perform;

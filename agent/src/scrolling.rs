@@ -5,7 +5,8 @@ use std::time::Duration;
 use tapsight_executor::{is_still, scroll_within};
 use tapsight_screen::{Affordance, Direction, Element, Input, Rect, Role, Screen};
 
-use crate::{Action, Agent, AgentError, Located, Locator, Look, Sight, StepOptions};
+use crate::lanes::lanes;
+use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, StepOptions};
 
 /// An endless feed has no end to notice.
 const MAX_SCROLLS: usize = 200;
@@ -16,9 +17,17 @@ impl Agent {
         self.perform(&Action::Swipe(finger)).map(drop)
     }
 
-    /// Brings into view what lies `toward` one side, and says whether anything moved.
+    /// Brings into view what lies `toward` one side, and says whether anything moved. If nothing moves where a list is
+    /// likeliest, the other places that look like one are tried.
     pub fn scroll(&mut self, toward: Direction) -> Result<bool, AgentError> {
-        self.perform(&Action::Scroll(toward)).map(|event| !is_still(&event.before.frame, &event.after))
+        let has_moved = |event: &Event| !is_still(&event.before.frame, &event.after);
+        let (action, sight) = (Action::Scroll(toward), self.look()?);
+        for stroke in [action.clone()].into_iter().chain(other_strokes(&action, &sight)) {
+            if has_moved(&self.perform_with(&stroke, &StepOptions::on(&sight))?) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Scrolls until the target shows. It gives up at the end of the list, not after a set time.
@@ -27,8 +36,8 @@ impl Agent {
         self.scroll_until(target, &Action::Scroll(toward), sight, Duration::MAX).map(|(element, _)| element)
     }
 
-    /// From this sight on, repeats a stroke until the target shows, the list ends or time is up. The time that dumps of
-    /// the hierarchy take does not count.
+    /// From this sight on, repeats a stroke until the target shows, the lists end or time is up. Where the stroke
+    /// moves nothing more, it goes on to the other lists that show. The time that dumps of the hierarchy take does not count.
     pub fn scroll_until(
         &mut self,
         target: &Locator,
@@ -37,10 +46,18 @@ impl Agent {
         timeout: Duration,
     ) -> Result<(Element, Sight), AgentError> {
         let (start, dumping, mut scrolls, mut stuck) = (self.now(), self.hierarchy.spent, 0, 0);
+        let (mut others, mut stroke) = (other_strokes(stroke, &sight).into_iter(), stroke.clone());
         loop {
             let located = self.locate(target, &Look::thorough(&sight))?;
             let is_late = self.since(start).saturating_sub(self.hierarchy.spent - dumping) > timeout;
-            if !matches!(located, Located::Absent(_)) || stuck == 2 || is_late || scrolls == MAX_SCROLLS {
+            if let Some(next) = (stuck == 2).then(|| others.next()).flatten() {
+                (stroke, scrolls, stuck) = (next, scrolls - stuck, 0);
+            }
+            if matches!(located, Located::Found(_) | Located::Ambiguous(_))
+                || stuck == 2
+                || is_late
+                || scrolls == MAX_SCROLLS
+            {
                 return located.into_element(target).map(|element| (element, sight)).map_err(|error| match error {
                     // One stroke without effect may be a list that is loading its next page.
                     AgentError::Unmatched { target, outcome } if stuck == 2 => {
@@ -49,7 +66,7 @@ impl Agent {
                     other => other,
                 });
             }
-            self.perform_with(stroke, &StepOptions::on(&sight))?;
+            self.perform_with(&stroke, &StepOptions::on(&sight))?;
             let after = self.glance()?;
             let has_same_text =
                 after.screen.live_texts().next().is_some() && after.screen.live_texts().eq(sight.screen.live_texts());
@@ -57,6 +74,28 @@ impl Agent {
             (sight, scrolls, stuck) = (after, scrolls + 1, if has_stayed { stuck + 1 } else { 0 });
         }
     }
+}
+
+/// The same stroke in each lane that it does not pass through.
+fn other_strokes(action: &Action, sight: &Sight) -> Vec<Action> {
+    let as_action = |input| match input {
+        Input::Swipe { from, to, duration } => Some(Action::Stroke { from, to, duration }),
+        _ => None,
+    };
+    let own = if let Action::Scroll(toward) = action {
+        as_action(stroke(&sight.screen, *toward))
+    } else {
+        Some(action.clone())
+    };
+    let Some(Action::Stroke { from, to, .. }) = own else { return Vec::new() };
+    let toward = match (to.x - from.x, to.y - from.y) {
+        (..0, 0) => Direction::Right,
+        (_, 0) => Direction::Left,
+        (_, ..0) => Direction::Down,
+        _ => Direction::Up,
+    };
+    let others = lanes(sight, toward).into_iter().filter(|lane| !lane.contains(from));
+    others.filter_map(|lane| as_action(scroll_within(lane, toward))).collect()
 }
 
 /// A stroke in the largest area that moves this way, or else in whatever the keyboard and a dialog leave.

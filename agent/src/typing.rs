@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tapsight_executor::{is_same, is_unchanged};
 use tapsight_planner::Control;
-use tapsight_screen::{Affordance, Element, Input, Key, Point, Rect, TextLine};
+use tapsight_screen::{Affordance, Element, Frame, Input, Key, Point, Rect, Role, Screen, TextLine};
 
 use crate::read_back::{Verdict, judge};
 use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, StepOptions};
@@ -19,7 +19,7 @@ const BLINK: Duration = Duration::from_secs(1);
 pub enum Typed {
     /// The text, perhaps reformatted or spread over several boxes.
     ReadBack,
-    /// The text, after lost keys were typed again.
+    /// The text, after lost keys were typed again or a completion was deleted.
     Mended,
     /// Dots, as for a password.
     Masked,
@@ -31,6 +31,21 @@ impl Agent {
     /// Types at the end of a field, and reads the text back.
     pub fn type_into(&mut self, field: impl Into<Locator>, text: &str) -> Result<Event, AgentError> {
         self.perform(&Action::Type { text: text.to_owned(), into: Some(field.into()), erase: 0 })
+    }
+
+    /// The keys that put the caret after all the text of the field that was last touched.
+    pub fn keys_to_end_of_field(&self, screen: &Screen) -> Vec<Key> {
+        let is_it = |field: &&Element| {
+            self.focus
+                .as_ref()
+                .is_some_and(|focus| field.role == Role::Field && field.bounds.overlap(focus.bounds) > 0.3)
+        };
+        // End goes only to the end of a line. Two lines may be one and a label, unless the first is full.
+        let is_wrapped = screen.elements.iter().find(is_it).is_some_and(|field| match &field.lines[..] {
+            [first, _] => first.bounds.width() * 2 > field.bounds.width(),
+            lines => lines.len() > 2,
+        });
+        is_wrapped.then_some(Key::PAGE_DOWN).into_iter().chain([Key::END]).collect()
     }
 
     /// The field, if one is named, and the sight to act on.
@@ -68,7 +83,9 @@ impl Agent {
             self.focus = Some(field);
             self.device.perform(&Input::Tap(point))?;
             self.wait_for_effect(&sight.frame)?;
-            self.device.perform(&Input::Press([vec![Key::END], vec![Key::BACKSPACE; erase]].concat()))?;
+            self.device.perform(&Input::Press(
+                [self.keys_to_end_of_field(&sight.screen), vec![Key::BACKSPACE; erase]].concat(),
+            ))?;
             if erase > 0 {
                 self.settle()?;
             }
@@ -93,28 +110,40 @@ impl Agent {
     }
 
     fn check_and_mend(&mut self, text: &str, before: &Sight) -> Result<Typed, AgentError> {
-        let erase = match self.read_back(text, before)? {
-            Verdict::Shown => return Ok(Typed::ReadBack),
-            Verdict::Masked => return Ok(Typed::Masked),
-            Verdict::Unsure => return Ok(Typed::Unconfirmed),
-            // Such text arrives in one piece, and may hold what no reader here can read.
-            Verdict::Wrong(_) if !text.is_ascii() => return Ok(Typed::Unconfirmed),
-            Verdict::Wrong(erase) => erase,
-        };
-        self.device.perform(&Input::Press(vec![Key::BACKSPACE; erase]))?;
-        self.device.type_slowly(text)?;
-        self.settle()?;
-        match self.read_back(text, before)? {
-            Verdict::Shown => Ok(Typed::Mended),
-            Verdict::Wrong(_) => Err(AgentError::Mistyped),
-            Verdict::Masked | Verdict::Unsure => Ok(Typed::Unconfirmed),
+        let (mut verdict, mut success) = (self.read_back(text, before)?, Typed::ReadBack);
+        // Text that is not ASCII arrives in one piece, and may hold what no reader here can read.
+        if verdict.is_fault() && text.is_ascii() {
+            match verdict {
+                Verdict::Wrong(erase) | Verdict::LostMark(erase) | Verdict::OtherNumber(Some(erase)) => {
+                    self.device.perform(&Input::Press(vec![Key::BACKSPACE; erase]))?;
+                    self.device.type_slowly(text)?;
+                }
+                // A completion stays selected, so that typing on replaces it.
+                Verdict::Completed(_) => self.device.perform(&Input::Press(vec![Key::DELETE]))?,
+                _ => {}
+            }
+            self.settle()?;
+            (verdict, success) = (self.read_back(text, before)?, Typed::Mended);
+        }
+        match verdict {
+            Verdict::Shown => Ok(success),
+            Verdict::Masked => Ok(Typed::Masked),
+            Verdict::Wrong(_) if text.is_ascii() => Err(AgentError::Mistyped),
+            Verdict::OtherNumber(_) | Verdict::Completed(_) if text.is_ascii() => {
+                let shown = self.latest_sight().map(|after| match changed_lines(before, after).last() {
+                    Some((_, line)) => line.text.clone(),
+                    None => new_text(before, after),
+                });
+                Err(AgentError::Altered(self.secrets.masked(shown.unwrap_or_default())))
+            }
+            _ => Ok(Typed::Unconfirmed),
         }
     }
 
     /// A caret that touches the last letter can hide it, so a text is wrong only if it stays so through a blink.
     fn read_back(&mut self, typed: &str, before: &Sight) -> Result<Verdict, AgentError> {
         let verdict = read(typed, before, &self.glance()?);
-        if !matches!(verdict, Verdict::Wrong(_)) {
+        if !verdict.is_fault() {
             return Ok(verdict);
         }
         let shows = |look: &Look| (read(typed, before, look.sight) == Verdict::Shown).then_some(Verdict::Shown);
@@ -125,21 +154,41 @@ impl Agent {
     }
 }
 
+fn new_text(before: &Sight, after: &Sight) -> String {
+    let new = after.screen.live_texts().filter(|line| !is_unchanged(&before.frame, &after.frame, line.bounds));
+    new.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// The lines of fields that differ from before.
+fn changed_lines<'a>(before: &Sight, after: &'a Sight) -> Vec<(&'a Element, &'a TextLine)> {
+    let fields = after.screen.elements.iter().filter(|element| element.affords(Affordance::Type));
+    let lines = fields.flat_map(|field| field.lines.iter().map(move |line| (field, line)));
+    lines.filter(|(_, line)| !is_unchanged(&before.frame, &after.frame, line.bounds)).collect()
+}
+
+/// Whether the last characters of a line are much paler than its first: a suggestion, and no part of the value.
+fn ends_in_a_hint(line: &TextLine, count: usize, frame: &Frame) -> bool {
+    let strength = |area: Rect| {
+        let greens = || frame.rows(area).flat_map(|row| row.iter().skip(1).step_by(3));
+        greens().max().zip(greens().min()).map_or(0, |(most, least)| u32::from(most - least))
+    };
+    let tail = line.bounds.width() * count as i32 / line.text.chars().count().max(1) as i32;
+    strength(Rect { left: line.bounds.right - tail / 2, ..line.bounds }) * 10 < strength(line.bounds) * 7
+}
+
 /// What the change between two sights says about a text that was typed.
 fn read(typed: &str, before: &Sight, after: &Sight) -> Verdict {
-    let is_new = |line: &&TextLine| !is_unchanged(&before.frame, &after.frame, line.bounds);
     let joined =
         |lines: &mut dyn Iterator<Item = &TextLine>| lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
-    let fields = after.screen.elements.iter().filter(|element| element.affords(Affordance::Type));
-    let changed: Vec<(&Element, &TextLine)> =
-        fields.flat_map(|field| field.lines.iter().filter(is_new).map(move |line| (field, line))).collect();
+    let changed = changed_lines(before, after);
     // A label that floats up is new too; the value is the last line.
     let Some(&(field, line)) =
         changed.last().filter(|last| changed.iter().all(|(field, _)| field.bounds == last.0.bounds))
     else {
-        let everything = joined(&mut after.screen.live_texts().filter(is_new));
-        return Some(judge(typed, "", &everything))
-            .filter(|verdict| !matches!(verdict, Verdict::Wrong(_)))
+        return Some(judge(typed, "", &new_text(before, after)))
+            .filter(|verdict| !verdict.is_fault() || matches!(verdict, Verdict::OtherNumber(_)))
+            // What the field held is not known, so nothing is erased.
+            .map(|verdict| if verdict.is_fault() { Verdict::OtherNumber(None) } else { verdict })
             .unwrap_or(Verdict::Unsure);
     };
     let place = Rect { left: field.bounds.left, right: field.bounds.right, ..line.bounds };
@@ -152,14 +201,17 @@ fn read(typed: &str, before: &Sight, after: &Sight) -> Verdict {
     match judge(typed, &old, &line.text) {
         // A full field shows only the end of its text, and a wrapped one has more lines.
         Verdict::Wrong(_) | Verdict::Unsure
-            if judge(typed, "", &field.text()) == Verdict::Shown && changed.len() > 1 =>
+            if matches!(judge(typed, "", &field.text()), Verdict::Shown | Verdict::LostMark(_))
+                && changed.len() > 1 =>
         {
             Verdict::Shown
         }
-        Verdict::Wrong(_)
-            if line.confidence < SURE_READING
-                || changed.len() > 2
-                || line.bounds.width() * 10 > field.bounds.width() * 7 =>
+        Verdict::Completed(count) if ends_in_a_hint(line, count, &after.frame) => Verdict::Shown,
+        fault
+            if fault.is_fault()
+                && (line.confidence < SURE_READING
+                    || changed.len() > 2
+                    || line.bounds.width() * 10 > field.bounds.width() * 7) =>
         {
             Verdict::Unsure
         }

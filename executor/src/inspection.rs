@@ -39,6 +39,19 @@ impl Device {
             .map(|dots| f32::from(dots) / 160.0))
     }
 
+    /// The last lines that a running app has logged, the oldest first; none if it is not running.
+    pub fn recent_log(&self, package: &str, count: usize) -> Result<Vec<String>, DeviceError> {
+        let pids = self.query(&format!("pidof {}", crate::quote(package)))?.text();
+        let Some(pid) = pids.split_whitespace().next().and_then(|pid| pid.parse::<u32>().ok()) else {
+            return Ok(Vec::new());
+        };
+        // `-t` counts the lines of all processes, before `--pid` filters them.
+        let log = self.query(&format!("logcat -v time -d -t 5000 --pid={pid}"))?.text();
+        let lines: Vec<_> =
+            log.lines().filter(|line| !line.starts_with("-----")).map(tapsight_screen::one_line).collect();
+        Ok(lines[lines.len().saturating_sub(count)..].to_vec())
+    }
+
     /// Every app's crashes and ANRs that are still in the log.
     pub fn crashes(&self) -> Result<Vec<Crash>, DeviceError> {
         let log =

@@ -82,6 +82,11 @@ impl Perceiver {
         Ok(screen)
     }
 
+    /// Whether it could read this text's letters if they showed.
+    pub fn can_read(&self, text: &str) -> bool {
+        self.content.can_read(text)
+    }
+
     /// What the latest call of [`Perceiver::see`] cost.
     pub fn work(&self) -> Work {
         self.work

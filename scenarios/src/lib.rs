@@ -27,13 +27,12 @@ mod script;
 mod select;
 mod suite;
 mod workspace;
-
 mod yaml;
 
 #[allow(deprecated)]
 pub use compat::FlowWriter;
 pub use language::{Flow, Loader, schema};
 pub use problem::{Place, Problem};
-pub use report::{FlowResult, Report, ReportError, Status, StepResult, Verdict};
+pub use report::{FlowResult, Report, ReportError, Status, StepResult, Suggestion, Verdict};
 pub use suite::{Event, RunOptions, run};
 pub use workspace::{Plan, Selection};

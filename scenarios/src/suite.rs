@@ -8,7 +8,7 @@ use std::time::Duration;
 use tapsight_agent::{Agent, GoalOptions};
 use tapsight_executor::DeviceError;
 
-use crate::report::{FlowResult, Report, ReportError, StepResult, Verdict};
+use crate::report::{FlowResult, Journal, Report, ReportError, StepResult, Verdict};
 use crate::run::{Setting, run_flow};
 use crate::workspace::Sequence;
 use crate::{Flow, Plan};
@@ -30,6 +30,14 @@ pub struct RunOptions {
     pub retries: usize,
     /// How long one run of one flow may take.
     pub flow_timeout: Duration,
+    /// How long an element may take to show or to go, where its step does not say.
+    pub element_timeout: Duration,
+    /// Writes the baseline of each `assertScreen` that has none or differs from it, instead of failing.
+    pub updates_baselines: bool,
+    /// Runs on with the likeliest label where a text is not found. The flow still fails.
+    pub suggests: bool,
+    /// The step, from 1, with which each flow begins. Past the first, `onFlowStart` is left out too.
+    pub first_step: usize,
     /// Never asks for the view hierarchy.
     pub pixels_only: bool,
     /// Runs every flow on every device, instead of sharing them out.
@@ -51,6 +59,11 @@ impl Default for RunOptions {
             folder: "tapsight-results".into(),
             retries: 0,
             flow_timeout: Duration::from_secs(1800),
+            // Maestro's.
+            element_timeout: Duration::from_secs(17),
+            updates_baselines: false,
+            suggests: false,
+            first_step: 1,
             pixels_only: false,
             on_every_device: false,
             vision_model: seeing.ollama_model,
@@ -71,7 +84,7 @@ pub enum Event<'a> {
     StepStarted { device: &'a str, title: &'a str, depth: usize, holds_steps: bool },
     /// A step is over.
     StepEnded { device: &'a str, step: &'a StepResult, holds_steps: bool },
-    /// A flow is over, and is saved in `results.json`.
+    /// A flow is over, and is saved in the journal.
     FlowEnded { flow: &'a FlowResult },
 }
 
@@ -83,20 +96,21 @@ struct Suite<'a> {
     plan: &'a Plan,
     options: &'a RunOptions,
     tell: &'a (dyn Fn(Event) + Sync),
-    report: Mutex<Report>,
+    journal: Mutex<Journal>,
 }
 
-/// Runs the plan. Every flow is in the report, which is saved after each: those that no device was left for are errors.
+/// Runs the plan. Every flow is in the report, and is saved as it ends: those that no device was left for are errors.
 pub fn run(
     plan: &Plan,
     agents: &mut [Agent],
     options: &RunOptions,
     tell: &(dyn Fn(Event) + Sync),
 ) -> Result<Report, ReportError> {
-    let suite = Suite { plan, options, tell, report: Mutex::new(Report::start(&options.name, &options.folder)?) };
-    let queues: Vec<Mutex<VecDeque<_>>> = (0..if options.on_every_device { agents.len() } else { 1 })
-        .map(|_| Mutex::new(plan.sequences.iter().collect()))
-        .collect();
+    let rounds = if options.on_every_device { agents.len() } else { 1 };
+    let planned = (0..rounds).flat_map(|_| plan.flows());
+    let journal = Mutex::new(Journal::start(&options.name, plan.shard, planned, &options.folder)?);
+    let suite = Suite { plan, options, tell, journal };
+    let queues: Vec<Mutex<VecDeque<_>>> = (0..rounds).map(|_| Mutex::new(plan.sequences.iter().collect())).collect();
     let causes = std::thread::scope(|scope| {
         let workers = agents.iter_mut().enumerate().map(|(shard, agent)| {
             let (suite, queue) = (&suite, &queues[shard % queues.len()]);
@@ -111,17 +125,14 @@ pub fn run(
             .collect::<Vec<_>>())
     })?;
     let cause = causes.into_iter().flatten().next().unwrap_or(DeviceError::NoDevice);
-    let mut report = lock(&suite.report);
+    let mut journal = suite.journal.into_inner().unwrap_or_else(PoisonError::into_inner);
     for queue in &queues {
-        report.flows.extend(
-            lock(queue)
-                .iter()
-                .flat_map(|sequence| &sequence.flows)
-                .map(|flow| FlowResult::not_run(flow, Verdict::Error, &cause)),
-        );
+        lock(queue)
+            .iter()
+            .flat_map(|sequence| &sequence.flows)
+            .for_each(|flow| journal.add(FlowResult::not_run(flow, Verdict::Error, &cause)));
     }
-    report.save()?;
-    Ok(report.clone())
+    journal.finish()
 }
 
 impl Suite<'_> {
@@ -144,9 +155,8 @@ impl Suite<'_> {
                     _ => self.run_with_retries(agent, flow, &setting, &mut usable),
                 };
                 failed = failed.or((sequence.stops_at_a_failure && !result.verdict.is_pass()).then_some(flow.name()));
-                let mut report = lock(&self.report);
-                report.flows.push(result.clone());
-                report.save().unwrap_or_else(|error| log::warn!("{error}"));
+                let mut journal = lock(&self.journal);
+                journal.add(result.clone());
                 (self.tell)(Event::FlowEnded { flow: &result });
             }
             usable?;
@@ -161,7 +171,7 @@ impl Suite<'_> {
         setting: &Setting,
         usable: &mut Result<(), DeviceError>,
     ) -> FlowResult {
-        let (retries, mut earlier_failures) =
+        let (retries, mut earlier_tries) =
             (if self.plan.disables_retries { 0 } else { self.options.retries }, Vec::new());
         loop {
             let (mut result, trouble) = run_flow(agent, flow, setting);
@@ -169,13 +179,15 @@ impl Suite<'_> {
                 // A question waits for a dropped device, so one that returns costs only this flow.
                 *usable = agent.device().wake();
             }
-            if result.verdict.is_pass() || earlier_failures.len() == retries || usable.is_err() {
-                if result.verdict.is_pass() && !earlier_failures.is_empty() {
+            if result.verdict.is_pass() || earlier_tries.len() == retries || usable.is_err() {
+                if result.verdict.is_pass() && !earlier_tries.is_empty() {
                     result.verdict = Verdict::Flaky;
                 }
-                return FlowResult { earlier_failures, ..result };
+                let earlier_failures =
+                    earlier_tries.iter().map(|each: &FlowResult| each.failure.clone().unwrap_or_default()).collect();
+                return FlowResult { earlier_failures, earlier_tries, ..result };
             }
-            earlier_failures.push(result.failure.unwrap_or_default());
+            earlier_tries.push(result);
         }
     }
 }

@@ -40,6 +40,7 @@ pub struct Plan {
     pub(crate) sequences: Vec<Sequence>,
     pub(crate) disables_animations: bool,
     pub(crate) disables_retries: bool,
+    pub(crate) shard: Option<(u64, u64)>,
     output_folder: Option<PathBuf>,
 }
 
@@ -129,7 +130,7 @@ impl Loader {
 
     /// What to run for these files and folders. It is whole only if [`Loader::has_errors`] is false afterwards.
     pub fn plan(&mut self, paths: &[PathBuf], selection: &Selection) -> Plan {
-        let mut plan = Plan::default();
+        let mut plan = Plan { shard: selection.shard, ..Plan::default() };
         for path in paths {
             let (configs, files): (Vec<_>, Vec<_>) = yaml_files(path, 0).into_iter().partition(|file| is_config(file));
             let config = selection.config.clone().or(configs.into_iter().find(|config| config.parent() == Some(path)));

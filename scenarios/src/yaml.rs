@@ -1,6 +1,6 @@
 //! YAML as a tree that keeps its line numbers, read within limits. Every scalar stays text: `007` is not 7.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::Path;
 
@@ -97,7 +97,46 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Node>, Problem> {
 /// A node with its weight and its depth.
 type Measured = (Node, usize, usize);
 
+/// Text that was pasted from a web page may be indented with spaces that YAML takes for letters.
+fn check_spaces(text: &str, path: &Path) -> Result<(), Problem> {
+    let odd_space = |line: &str| {
+        let is_odd = |c: &char| !c.is_ascii() && c.is_whitespace();
+        let after_a_key = line.split_once(':').filter(|(key, _)| {
+            !key.contains(['"', '\'', '#', '$']) && !key.trim_start_matches([' ', '-']).contains(' ')
+        });
+        let first = [line.trim_start_matches([' ', '-']), after_a_key.map_or("", |(_, value)| value)]
+            .map(|part| part.chars().next());
+        first.into_iter().flatten().find(is_odd)
+    };
+    let mut suspects = (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, odd_space(line)?))).peekable();
+    if suspects.peek().is_none() {
+        return Ok(());
+    }
+    let length = text.chars().count();
+    // Within a quoted text or a block, any space is text.
+    let within_texts: HashSet<usize> = Parser::new_from_str(text)
+        .map_while(Result::ok)
+        .filter_map(|(event, span)| match event {
+            Event::Scalar(_, ScalarStyle::Literal | ScalarStyle::Folded, ..) => {
+                Some(span.start.line()..span.end.line() + usize::from(span.end.index() >= length))
+            }
+            Event::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, ..) => {
+                Some(span.start.line() + 1..span.end.line() + 1)
+            }
+            _ => None,
+        })
+        .flatten()
+        .collect();
+    let Some((line, space)) = suspects.find(|(number, _)| !within_texts.contains(number)) else { return Ok(()) };
+    let name = if "\u{a0}\u{202f}".contains(space) { "a no-break space" } else { "an unusual space" };
+    Err(Place { line, ..Place::start_of(path) }.error(format!(
+        "this line is spaced with {name} (U+{:04X}), which YAML takes for a letter; replace it with a plain space",
+        u32::from(space)
+    )))
+}
+
 pub(crate) fn parse(text: &str, path: &Path) -> Result<Vec<Node>, Problem> {
+    check_spaces(text, path)?;
     let start = Place::start_of(path);
     // Each open collection: its place, its anchor, and what it holds so far. The first holds the documents.
     let mut open: Vec<(Place, usize, Vec<Measured>)> = vec![(start.clone(), 0, Vec::new())];
@@ -193,6 +232,23 @@ mod tests {
         let documents = parse("a: &a {x: 007, y: 1.50}\nb:\n  y: 2\n  <<: *a\n", Path::new("f")).unwrap();
         let merged = documents[0].get("b").unwrap();
         assert_eq!(["x", "y"].map(|key| merged.get(key).unwrap().text().unwrap()), ["007", "2"]);
+    }
+
+    #[test]
+    fn a_no_break_space_is_named_where_it_spaces_and_kept_where_it_is_text() {
+        for source in ["- tapOn:\n\u{a0}\u{a0}text: Go", "- back\n-\u{a0}back", "- back\n- tapOn:\u{a0}Go"] {
+            let problem = parse(source, Path::new("f")).unwrap_err();
+            assert!(problem.place.line == 2 && problem.message.contains("no-break space (U+00A0)"), "{problem}");
+        }
+        for source in [
+            "a: |\n  \u{a0}one\n  \u{a0}two",
+            "a: |\n  \u{a0}one\nb: 1",
+            "a: 'x\n  \u{a0}y'",
+            "a: 5\u{a0}€",
+            "a: Nom:\u{a0}Ada",
+        ] {
+            assert!(parse(source, Path::new("f")).is_ok(), "{source}");
+        }
     }
 
     proptest! {

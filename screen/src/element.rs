@@ -265,6 +265,9 @@ pub struct Element {
     pub affordances: Vec<Affordance>,
     /// The states that show.
     pub state: Vec<State>,
+    /// The states of which the pixels do not settle whether it has them. Not in JSON.
+    #[serde(skip)]
+    pub unsure: Vec<State>,
     /// How sure its main affordance is, from 0 to 1.
     #[serde(serialize_with = "rounded")]
     pub confidence: f32,
@@ -301,6 +304,7 @@ impl Element {
             point: bounds.centre(),
             affordances: affordances.to_vec(),
             state: Vec::new(),
+            unsure: Vec::new(),
             confidence: 1.0,
             uses: affordances.iter().map(|&affordance| Use::new(affordance, 1.0)).collect(),
             cues: None,

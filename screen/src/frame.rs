@@ -142,6 +142,12 @@ impl Frame {
         &self.0
     }
 
+    /// The part of it that lies in `area`, if any does.
+    pub fn cropped(&self, area: Rect) -> Option<Self> {
+        let area = Some(area.intersection(self.bounds())).filter(|area| !area.is_empty())?;
+        Self::from_rgb(area.width() as u32, area.height() as u32, self.rows(area).flatten().copied().collect())
+    }
+
     /// The RGB bytes of each row of `area`, as far as it lies in the frame.
     pub fn rows(&self, area: Rect) -> impl Iterator<Item = &[u8]> {
         let area = area.intersection(self.bounds());

@@ -114,6 +114,11 @@ impl Rect {
         Self::new(self.left - across, self.top - down, self.right + across, self.bottom + down)
     }
 
+    /// The box on a screen that is `factor` times as large.
+    pub fn scaled(self, factor: f32) -> Self {
+        <[i32; 4]>::from(self).map(|edge| (edge as f32 * factor).round() as i32).into()
+    }
+
     /// The columns between the boxes; negative where they share columns.
     pub fn gap_across(self, other: Self) -> i32 {
         self.left.max(other.left) - self.right.min(other.right)

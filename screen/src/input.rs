@@ -47,6 +47,10 @@ impl Key {
     pub const TAB: Self = Self(61);
     /// Erases the character before the caret.
     pub const BACKSPACE: Self = Self(67);
+    /// Erases the selection, or else the character after the caret.
+    pub const DELETE: Self = Self(112);
+    /// Moves the caret down by a page, as far as the text goes.
+    pub const PAGE_DOWN: Self = Self(93);
     /// Moves the caret to the end of the line.
     pub const END: Self = Self(123);
     /// Turns the display on, and does nothing if it is on.

@@ -22,12 +22,15 @@ pub struct TextLine {
     /// The box of each word, where the reader knows them. Not in JSON.
     #[serde(skip)]
     pub words: Vec<Rect>,
+    /// Only a space parts it from the run before it on its row, as when one word has another colour. Not in JSON.
+    #[serde(skip)]
+    pub is_continuation: bool,
 }
 
 impl TextLine {
     /// A line that was read with this confidence.
     pub fn new(text: impl Into<String>, bounds: Rect, confidence: f32) -> Self {
-        Self { text: text.into(), bounds, confidence, is_covered: false, words: Vec::new() }
+        Self { text: text.into(), bounds, confidence, is_covered: false, words: Vec::new(), is_continuation: false }
     }
 
     /// These of its words as a line of their own, if their boxes are known.
@@ -35,7 +38,8 @@ impl TextLine {
         let boxes = self.words.get(words.clone())?;
         let text = self.text.split(' ').take(words.end).skip(words.start).collect::<Vec<_>>().join(" ");
         let bounds = boxes.iter().copied().reduce(Rect::union)?;
-        Some(Self { text, bounds, words: boxes.to_vec(), ..*self })
+        let is_continuation = self.is_continuation && words.start == 0;
+        Some(Self { text, bounds, words: boxes.to_vec(), is_continuation, ..*self })
     }
 }
 

@@ -100,6 +100,9 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
         } else {
             speech::print(&event)?
         }
+        if output::is_closed() {
+            return Ok(Outcome::Done);
+        }
         outcome = if matches!(event, Event::Ended) { Outcome::Done } else { outcome };
     }
     Ok(outcome)

@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use tapsight_scenarios::Report;
+use anyhow::{Context, Result, ensure};
+use tapsight_scenarios::{Report, Verdict};
+use tapsight_screen::one_line;
 
 use super::Outcome;
 use crate::output;
@@ -62,5 +63,17 @@ impl Reports {
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let reports = args.folders.iter().map(|folder| Report::open(folder)).collect::<Result<Vec<_>, _>>()?;
-    args.reports.conclude(&reports.into_iter().reduce(Report::merged).context("name a results folder")?, Path::new(""))
+    let whole = reports.into_iter().reduce(Report::merged).context("name a results folder")?.with_missing_shards();
+    ensure!(
+        !whole.flows.is_empty(),
+        "these results hold no flow, so they are no pass; check the folders, and how their runs ended"
+    );
+    for flow in whole.flows.iter().filter(|flow| flow.verdict == Verdict::Error) {
+        output::print(format_args!(
+            "ERROR: {}: {}",
+            one_line(&flow.name),
+            one_line(flow.failure.as_deref().unwrap_or_default())
+        ))?;
+    }
+    args.reports.conclude(&whole, Path::new(""))
 }

@@ -6,6 +6,7 @@ pub mod console;
 pub mod devices;
 #[cfg(feature = "voice")]
 pub mod dictionary;
+pub mod diff;
 pub mod doctor;
 pub mod explore;
 pub mod find;
@@ -67,6 +68,10 @@ fn open_screenshot(path: &Path) -> Result<Frame> {
         path.display()
     );
     Ok(frame)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
 fn open_template(path: &Path) -> Result<Locator> {

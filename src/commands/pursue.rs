@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -56,7 +55,13 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     let sentence = args.goal.join(" ");
     let (goal, options): (Goal, _) = (sentence.parse()?, args.goal_flags.goal_options(settings, args.max_steps)?);
     // With --json the steps are progress, so that standard output holds only the result.
-    let print = |line: String| if args.json { writeln!(std::io::stderr(), "{line}") } else { output::print(line) };
+    let print = |line: String| {
+        if !args.json {
+            return output::print(line);
+        }
+        output::progress(line);
+        Ok(())
+    };
     let (mut count, mut next) = (0, None);
     let attempt = settings.agent()?.pursue(&goal, &options, &mut |step, reason| {
         (count, next) = (count + 1, args.dry_run.then(|| json!({"step": step, "reason": reason})));

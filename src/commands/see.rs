@@ -4,7 +4,7 @@ use std::sync::mpsc::sync_channel;
 use anyhow::{Context, Result, ensure};
 use tapsight_screen::{Affordance, Colour, Element, Frame, Role, Screen, draw_numbered, one_line};
 
-use super::{Outcome, open_screenshot};
+use super::{Outcome, is_same_file, open_screenshot};
 use crate::output;
 use crate::settings::Settings;
 
@@ -25,10 +25,10 @@ pub struct Args {
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     if let Some(drawing) = &args.draw {
         ensure!(args.images.len() <= 1, "--draw makes one picture; give it one image");
-        let is_the_drawing = |image: &PathBuf| {
-            image.canonicalize().is_ok_and(|image| drawing.canonicalize().is_ok_and(|drawing| drawing == image))
-        };
-        ensure!(!args.images.iter().any(is_the_drawing), "--draw would overwrite the image itself; name another file");
+        ensure!(
+            !args.images.iter().any(|image| is_same_file(image, drawing)),
+            "--draw would overwrite the image itself; name another file"
+        );
     }
     if args.images.is_empty() {
         let sight = settings.agent()?.look()?;

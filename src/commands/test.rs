@@ -4,7 +4,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use tapsight_agent::Agent;
 use tapsight_executor::Server;
-use tapsight_scenarios::{Loader, Plan, RunOptions, Selection, Verdict};
+use tapsight_scenarios::{Loader, Plan, Report, RunOptions, Selection, Verdict};
 
 use super::merge::Reports;
 use super::{Outcome, variable};
@@ -48,6 +48,18 @@ pub struct Args {
     /// How long one flow may take [default: 1800]
     #[arg(long, value_name = "SECONDS")]
     flow_timeout: Option<u64>,
+    /// How long an element may take to show or to go, where its step does not say [default: 17]
+    #[arg(long, value_name = "SECONDS")]
+    element_timeout: Option<u64>,
+    /// Write the baseline of each `assertScreen` that has none or differs from it
+    #[arg(long)]
+    update_baselines: bool,
+    /// Where a label has been renamed, run on with the likeliest one and write a patch; the flow still fails
+    #[arg(long)]
+    suggest: bool,
+    /// Begin one flow at this step, counted from 1, on the screen as it is
+    #[arg(long, value_name = "N")]
+    from_step: Option<std::num::NonZeroUsize>,
     /// Never ask the device for its view hierarchy
     #[arg(long)]
     pixels_only: bool,
@@ -92,6 +104,13 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
             has_flows || loader.has_errors() || args.shard.is_some(),
             "no flow is left to run; check the path, the tags, and `flows` in config.yaml"
         );
+        if !loader.has_errors() {
+            check_first_step(args, &plan)?;
+        }
+        if args.shard.is_some() {
+            // A shard that cannot even start must not leave its last pass behind, to be merged.
+            Report::clear(&results_folder(args, &plan))?;
+        }
         if agents.is_empty() && (args.continuous || (has_flows && !loader.has_errors())) {
             agents = prepare_devices(args, settings)?;
         }
@@ -107,6 +126,23 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
             }
             std::thread::sleep(BETWEEN_POLLS);
         }
+    }
+}
+
+fn results_folder(args: &Args, plan: &Plan) -> PathBuf {
+    args.test_output_dir.clone().or(plan.output_folder().map(Into::into)).unwrap_or(RunOptions::default().folder)
+}
+
+fn check_first_step(args: &Args, plan: &Plan) -> Result<()> {
+    match (args.from_step, &plan.flows().collect::<Vec<_>>()[..]) {
+        (None, _) => Ok(()),
+        (Some(first), [flow]) if first.get() <= flow.step_count() => Ok(()),
+        (Some(first), [flow]) => bail!(
+            "{} has {} steps, so --from-step cannot be {first}; count its outermost commands from 1",
+            flow.file().display(),
+            flow.step_count()
+        ),
+        _ => bail!("--from-step goes on with one flow; name its file"),
     }
 }
 
@@ -184,7 +220,10 @@ fn run_once(args: &Args, settings: &Settings, plan: &Plan, agents: &mut [Agent])
     options.variables =
         from_the_shell.filter(|(name, _)| name.starts_with("MAESTRO_")).chain(args.env.clone()).collect();
     options.name = args.test_suite_name.clone().unwrap_or(options.name);
-    options.folder = args.test_output_dir.clone().or(plan.output_folder().map(Into::into)).unwrap_or(options.folder);
+    options.folder = results_folder(args, plan);
+    options.element_timeout = args.element_timeout.map_or(options.element_timeout, seconds);
+    options.first_step = args.from_step.map_or(1, usize::from);
+    (options.updates_baselines, options.suggests) = (args.update_baselines, args.suggest);
     options.flow_timeout = args.flow_timeout.map_or(options.flow_timeout, seconds);
     options.vision_model = settings.ollama_model.clone().unwrap_or(options.vision_model);
     options.vision_timeout = settings.ollama_timeout.map_or(options.vision_timeout, seconds);
@@ -193,10 +232,13 @@ fn run_once(args: &Args, settings: &Settings, plan: &Plan, agents: &mut [Agent])
     (options.retries, options.pixels_only, options.on_every_device) =
         (args.retries, args.pixels_only, args.shard_all.is_some());
 
-    let progress = Progress::new(agents.len() > 1);
+    let progress = Progress::new(agents.len() > 1, &options.folder);
     let report = tapsight_scenarios::run(plan, agents, &options, &|event| progress.show(event))?;
     drop(progress);
     let outcome = args.reports.conclude(&report, &options.folder)?;
+    if let Some(patch) = report.write_patch()? {
+        output::print(format_args!("Review {0}, then apply it with: patch -p0 < {0}", patch.display()))?;
+    }
     let was_cut_short = report.flows.iter().any(|flow| flow.verdict == Verdict::Error && flow.device.is_empty());
     Ok(match (is_interrupted(agents), was_cut_short) {
         (true, _) => Outcome::Interrupted,

@@ -26,6 +26,8 @@ pub struct View {
     pub is_enabled: bool,
     /// It is the current tab or the like.
     pub is_selected: bool,
+    /// It is a toggle.
+    pub is_checkable: bool,
     /// It is a toggle that is on.
     pub is_checked: bool,
     /// It has the keyboard's focus.
@@ -59,6 +61,7 @@ pub(crate) fn parse(output: &str) -> Result<Vec<View>, String> {
             is_clickable: is("clickable"),
             is_enabled: is("enabled"),
             is_selected: is("selected"),
+            is_checkable: is("checkable"),
             is_checked: is("checked"),
             is_focused: is("focused"),
         }

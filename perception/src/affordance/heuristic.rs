@@ -23,6 +23,7 @@ impl AffordanceDetector for Heuristic {
         if regions.lines.len() >= 10 && text.height() * 4 > frame.bounds().height() * 3 {
             let bounds = Rect { top: text.top, bottom: text.bottom, ..frame.bounds() };
             judgements.push(Judgement {
+                has_clear_mark: false,
                 bounds,
                 role: Role::Region,
                 uses: vec![Use::new(Affordance::Scroll, BARE)],

@@ -23,6 +23,8 @@ pub(crate) struct Judgement {
     /// The main one first.
     pub uses: Vec<Use>,
     pub state: Vec<State>,
+    /// It is a toggle whose mark leaves no doubt whether it is on.
+    pub has_clear_mark: bool,
 }
 
 impl Judgement {
@@ -34,7 +36,7 @@ impl Judgement {
             _ => None,
         };
         let uses = [Affordance::Tap].into_iter().chain(further).map(|affordance| Use::new(affordance, confidence));
-        Self { bounds, role, uses: uses.collect(), state: Vec::new() }
+        Self { bounds, role, uses: uses.collect(), state: Vec::new(), has_clear_mark: false }
     }
 
     fn confidence(&self) -> f32 {

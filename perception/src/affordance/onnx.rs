@@ -130,5 +130,5 @@ fn pane(map: &Map, bounds: Rect) -> Judgement {
         vec![Use::new(Affordance::Scroll, mean(coarse::SCROLLS)), Use::new(Affordance::Swipe, mean(coarse::SWIPES))];
     uses.retain(|each| each.confidence > 0.5);
     uses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    Judgement { bounds, role: Role::Region, uses, state: Vec::new() }
+    Judgement { bounds, role: Role::Region, uses, state: Vec::new(), has_clear_mark: false }
 }

@@ -12,6 +12,8 @@ const KINDS: [Role; 3] = [Role::Switch, Role::Checkbox, Role::Radio];
 const SURE: f32 = 0.8;
 /// What the detector's opinion of a state weighs, in logits.
 const VOTE: f32 = 2.5;
+/// More than the detector's vote, so that it alone never settles a state.
+const CLEAR: f32 = 3.5;
 /// In dp.
 const TALLEST: f32 = 37.0;
 
@@ -47,7 +49,9 @@ impl Mark {
         let vote = |control: &Judgement| if control.state.contains(&State::Checked) { VOTE } else { -VOTE };
         let detected = controls.iter().find(|control| control.role.is_toggle());
         let mut toggle = Judgement::control(bounds, self.role, confidence);
-        toggle.state.extend((self.checked + detected.map_or(0.0, vote) > 0.0).then_some(State::Checked));
+        let checked = self.checked + detected.map_or(0.0, vote);
+        toggle.state.extend((checked > 0.0).then_some(State::Checked));
+        toggle.has_clear_mark = checked.abs() > CLEAR;
         toggle
             .state
             .extend(controls.iter().flat_map(|control| &control.state).find(|state| **state == State::Disabled));

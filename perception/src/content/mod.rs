@@ -10,7 +10,7 @@ mod text;
 use tapsight_models::{ModelError, Weights};
 use tapsight_screen::{Frame, Rect, TextLine};
 
-pub(crate) use colour::commonest_colour;
+pub(crate) use colour::{Paint, commonest_colour};
 pub use template::{Template, TemplateError};
 
 use crate::regions::{Regions, line_through};
@@ -55,6 +55,10 @@ impl ContentReader {
             text: text::TextReader::new(weights, language)?,
             icons: weights.map(icons::IconNamer::load).transpose()?,
         })
+    }
+
+    pub(crate) fn can_read(&self, text: &str) -> bool {
+        self.text.can_read(text)
     }
 
     pub(crate) fn read(&mut self, frame: &Frame, regions: &Regions) -> Result<Content, ModelError> {

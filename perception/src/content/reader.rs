@@ -31,7 +31,7 @@ impl Reading {
 
 pub(super) struct Reader {
     network: Network,
-    symbols: Vec<char>,
+    pub symbols: Vec<char>,
 }
 
 impl Reader {

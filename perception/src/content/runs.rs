@@ -3,7 +3,7 @@
 
 use tapsight_screen::{Frame, Rect, TextLine};
 
-use super::commonest_colour;
+use super::colour::{commonest_colour, distance, ink_colour};
 
 /// How far apart two inks must be, summed over red, green and blue.
 const OTHER_INK: u32 = 130;
@@ -13,21 +13,6 @@ const WIDE_GAP: f32 = 0.42;
 const WIDER_THAN_A_SPACE: f32 = 1.4;
 /// What a space is taken to be in a line that has no second gap to compare with.
 const USUAL_SPACE: f32 = 0.58;
-
-fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
-    a.iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b))).sum()
-}
-
-/// The mean of the pixels that stand out most from the paper.
-fn ink_colour(frame: &Frame, word: Rect, paper: [u8; 3]) -> [u8; 3] {
-    let pixels = || frame.rows(word).step_by(2).flat_map(|row| row.as_chunks::<3>().0);
-    let strongest = pixels().map(|&pixel| distance(pixel, paper)).max().unwrap_or(0);
-    let inked = pixels().filter(|&&pixel| distance(pixel, paper) * 10 >= strongest * 8);
-    let (sums, count) = inked.fold(([0_u32; 3], 0), |(sums, count), pixel| {
-        (std::array::from_fn(|at| sums[at] + u32::from(pixel[at])), count + 1)
-    });
-    sums.map(|sum| (sum / u32::max(count, 1)) as u8)
-}
 
 /// The widest stretch of bare paper between two words.
 fn gap(frame: &Frame, before: Rect, after: Rect, paper: [u8; 3]) -> f32 {
@@ -66,8 +51,12 @@ pub(super) fn split(frame: &Frame, line: TextLine) -> Vec<TextLine> {
         (1..texts.len()).filter(|&at| is_wide(at) || is_divider(at) || is_divider(at - 1) || is_recoloured(at));
     let edges: Vec<usize> = [0].into_iter().chain(starts).chain([texts.len()]).collect();
     if edges.len() == 2 {
-        vec![line]
-    } else {
-        edges.windows(2).filter_map(|edge| line.part(edge[0]..edge[1])).collect()
+        return vec![line];
     }
+    let run = |edge: &[usize]| {
+        let mut run = line.part(edge[0]..edge[1])?;
+        run.is_continuation = edge[0] > 0 && !is_wide(edge[0]);
+        Some(run)
+    };
+    edges.windows(2).filter_map(run).collect()
 }

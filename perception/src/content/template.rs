@@ -2,6 +2,7 @@
 
 use tapsight_screen::{Element, Frame, Rect, Role, Use};
 
+use crate::difference::{Picture, spots};
 use crate::patch::Patch;
 use crate::pool;
 
@@ -14,6 +15,8 @@ const SCALE_STEPS: i32 = 14;
 const ROUGH_LIKENESS: f32 = 0.6;
 const LIKENESS: f32 = 0.92;
 const MOST_CANDIDATES: usize = 60;
+/// How many pixels a match may be off by.
+const RIM: i32 = 3;
 /// The largest difference in mean red, green or blue.
 const COLOUR_TOLERANCE: f32 = 40.0;
 
@@ -30,6 +33,7 @@ pub struct TemplateError;
 pub struct Template {
     grey: Patch,
     colour: [f32; 3],
+    picture: Frame,
 }
 
 /// Levels less their mean, scaled to length 1, so that a dot product is a correlation. `None` if they are flat.
@@ -51,8 +55,11 @@ fn mean_colour(frame: &Frame, area: Rect) -> [f32; 3] {
 impl Template {
     /// The template that shows this picture.
     pub fn new(picture: &Frame) -> Result<Self, TemplateError> {
-        let template =
-            Self { grey: Patch::of(picture, picture.bounds()), colour: mean_colour(picture, picture.bounds()) };
+        let template = Self {
+            grey: Patch::of(picture, picture.bounds()),
+            colour: mean_colour(picture, picture.bounds()),
+            picture: picture.clone(),
+        };
         let has_shape = picture.width().min(picture.height()) >= 8 && pattern(&template.at_side(ROUGH_SIDE)).is_some();
         if has_shape { Ok(template) } else { Err(TemplateError) }
     }
@@ -62,6 +69,16 @@ impl Template {
         let [width, height] =
             [self.grey.width, self.grey.height()].map(|length| ((length as f32 * scale).round() as usize).max(4));
         self.grey.resized(width, height)
+    }
+
+    /// A correlation is a mean, in which another digit or a missing mark is lost.
+    fn has_every_detail(&self, frame: &Frame, bounds: Rect) -> bool {
+        let Some(seen) = frame.cropped(bounds) else { return false };
+        let size = (seen.width().min(self.picture.width()), seen.height().min(self.picture.height()));
+        let [wanted, seen] = [&self.picture, &seen].map(|picture| Picture::of(picture, size));
+        // The rim may show a sliver of whatever lies beyond it.
+        let inside = Rect::new(0, 0, size.0 as i32, size.1 as i32).grown(-RIM, -RIM);
+        spots(&wanted, &seen, RIM, 1.0).iter().all(|spot| spot.bounds.intersection(inside).is_empty())
     }
 
     /// Each place where the frame shows the template, in reading order, with its likeness as the confidence.
@@ -89,7 +106,9 @@ impl Template {
                 .zip(self.colour)
                 .all(|(seen, wanted)| (seen - wanted).abs() < COLOUR_TOLERANCE)
         };
-        refined.retain(|&(likeness, bounds)| likeness >= LIKENESS && has_colour(bounds));
+        refined.retain(|&(likeness, bounds)| {
+            likeness >= LIKENESS && has_colour(bounds) && self.has_every_detail(frame, bounds)
+        });
         let mut matches = best_apart(refined, 0.2);
         // A clearly better match shows that the rest are only look-alikes.
         let best = matches.first().map_or(0.0, |best| best.0);

@@ -29,6 +29,7 @@ const GENERATION: usize = 1000;
 pub(super) struct TextReader {
     reader: Option<Pool<Reader>>,
     tesseract: Pool<Tesseract>,
+    symbols: Vec<char>,
     has_language: bool,
     lacks_tesseract: AtomicBool,
     recent: HashMap<u64, Reading>,
@@ -38,7 +39,8 @@ pub(super) struct TextReader {
 impl TextReader {
     pub(super) fn new(weights: Option<&Weights>, language: Option<&str>) -> Result<Self, ModelError> {
         let reader = weights.cloned().map(|weights| Pool::new(move || Reader::load(&weights)));
-        reader.iter().try_for_each(|reader| reader.with(|_| ()))?;
+        let symbols =
+            reader.as_ref().map(|reader| reader.with(|reader| reader.symbols.clone())).transpose()?.unwrap_or_default();
         let codes = language.unwrap_or("eng").to_owned();
         let tesseract = Pool::new(move || Tesseract::new(&codes));
         if language.is_some() || reader.is_none() {
@@ -47,11 +49,17 @@ impl TextReader {
         Ok(Self {
             reader,
             tesseract,
+            symbols,
             has_language: language.is_some(),
             lacks_tesseract: false.into(),
             recent: HashMap::new(),
             older: HashMap::new(),
         })
+    }
+
+    /// Tesseract does not say which letters a language has, so with one given any may be read.
+    pub(super) fn can_read(&self, text: &str) -> bool {
+        self.has_language || text.chars().all(|c| c.is_ascii() || !c.is_alphabetic() || self.symbols.contains(&c))
     }
 
     /// The lines that hold text, and how many had to be read.

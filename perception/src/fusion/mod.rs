@@ -1,10 +1,11 @@
 //! Gives each judged region its content, and makes read-only elements of the content that is left.
 
+mod doubts;
 mod naming;
 mod paragraphs;
 mod points;
 
-use tapsight_screen::{Affordance, Cues, Element, Frame, Rect, Role, Screen, TextLine, Use, in_reading_order};
+use tapsight_screen::{Affordance, Cues, Element, Frame, Rect, Role, Screen, State, TextLine, Use, in_reading_order};
 
 use crate::affordance::Judgement;
 use crate::content::{Content, Icon, commonest_colour};
@@ -15,9 +16,10 @@ const NAMED_ICON: f32 = 0.9;
 const UNNAMED_ICON: f32 = 0.5;
 
 pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judgements: Vec<Judgement>) -> Screen {
-    let judged = judgements.into_iter().map(|Judgement { bounds, role, uses, state }| {
+    let judged = judgements.into_iter().map(|Judgement { bounds, role, uses, state, has_clear_mark }| {
         let mut element = Element::new(role, bounds).used(uses);
         element.state = state;
+        element.unsure.extend((role.is_toggle() && !has_clear_mark).then_some(State::Checked));
         element
     });
     let (panes, mut elements): (Vec<_>, Vec<_>) = judged.partition(|element| element.role == Role::Region);
@@ -43,6 +45,7 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     points::place(&mut elements, &regions.marks);
     elements.extend(panes);
     naming::name(&mut elements);
+    doubts::note(frame, &mut elements);
     for element in &mut elements {
         element.cues = Some(Cues::of(element.bounds, frame.bounds(), commonest_colour(frame, element.bounds)));
     }

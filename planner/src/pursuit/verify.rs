@@ -198,7 +198,10 @@ impl Pursuit {
         let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled - wish.fit("all every").spelled;
         let reading = candidates::read(wish, &tapped.after, view, None);
         let goes_on = |each: &Candidate| {
-            let says_more = each.fit.spelled.meets(left) || (each.fit.is_exact() && !tapped.fit.is_exact());
+            let says_it_all = each.fit.spelled.holds(wish.content());
+            let says_more = each.fit.spelled.meets(left)
+                || (says_it_all && !tapped.fit.spelled.holds(wish.content()))
+                || (each.fit.is_exact() && !tapped.fit.is_exact());
             says_more
                 && before
                     .control(&each.control.key())
@@ -265,7 +268,19 @@ impl Pursuit {
             };
             return look.unwrap_or(Next::Stuck(missing));
         }
-        Next::Stuck(missing)
+        if self.progress.work.as_ref().is_some_and(|work| self.is_sign_in_left(wish, work)) {
+            self.fail(missing)
+        } else {
+            Next::Stuck(missing)
+        }
+    }
+
+    /// A form that still asks for its password has turned the values down, whether or not it says so anew.
+    fn is_sign_in_left(&self, wish: &Wish, work: &Work) -> bool {
+        let view = &self.navigator.view;
+        wish.kind == Kind::Do
+            && is_same_form(view, &work.origin)
+            && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
     }
 
     /// The evidence for a wish, or what is missing of it.
@@ -308,16 +323,13 @@ impl Pursuit {
                 _ => return Err(format!("{} opened a screen on which nothing meets the goal", work.target.control)),
             }
         }
-        let is_sign_in_left = is_same_form(view, &work.origin)
-            && fields.iter().any(|field| Secrets::is_secret_name(&field.name))
-            && wish.kind == Kind::Do;
         let item = self
             .progress
             .item
             .clone()
             .or_else(|| Some(Item { label: work.context.item.clone()?, page: view.page, neighbours: Vec::new() }));
         match (wish.kind, item, work.typed.first()) {
-            _ if is_sign_in_left => {
+            _ if self.is_sign_in_left(wish, work) => {
                 return Err("the form is still there; check its values, or give them with --with NAME=VALUE".into());
             }
             (Kind::Add, _, Some(_)) => {

@@ -113,6 +113,7 @@ pub(crate) enum Check {
     Holds(Condition, Option<Late<Duration>>),
     AnimationEnds(Late<Duration>),
     LooksLike { path: Text, percent: Late<f64>, crop: Option<Written> },
+    MatchesBaseline { name: Text, ignored: Vec<Written>, crop: Option<Written> },
     SaveScreenshot { path: Text, crop: Option<Written> },
     ModelAgrees(Text),
     ModelSeesNoDefects,

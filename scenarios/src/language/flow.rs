@@ -33,6 +33,11 @@ impl Flow {
         &self.name
     }
 
+    /// How many steps it has, without those that they hold.
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
     /// Its file.
     pub fn file(&self) -> &Path {
         &self.place.file

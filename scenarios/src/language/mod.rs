@@ -9,6 +9,7 @@ mod schema;
 pub(crate) mod selector;
 mod table;
 pub(crate) mod values;
+mod warnings;
 
 pub use flow::{Flow, Loader};
 pub use schema::schema;

@@ -12,6 +12,7 @@ use super::command::{
 use super::selector::Written;
 use super::table::{COMMANDS, CONDITION, known_keys};
 use super::values::{Late, Pair, Scalar};
+use super::warnings::warnings;
 use crate::problem::{Problem, hint};
 use crate::yaml::{Node, Value};
 
@@ -139,6 +140,9 @@ impl Loader {
                 item.place.warning(format!("`{name}` names no element, so anything on the screen fits it; {advice}")),
             );
         }
+        warnings(&fields.map, syntax.fields().any(|field| field == "childOf"))
+            .into_iter()
+            .for_each(|warning| self.note(warning));
         let title = fields.map.get("label").map_or_else(|| format!("{name} {}", summary(value)), summary);
         Ok(Step {
             place: item.place.clone(),
@@ -322,6 +326,17 @@ fn check(fields: &Fields) -> Result<Option<Check>, Problem> {
         "assertScreenshot" => Check::LooksLike {
             path: fields.value("path")?,
             percent: fields.or("thresholdPercentage", 95.0)?,
+            crop: fields.selector("cropOn")?,
+        },
+        "assertScreen" => Check::MatchesBaseline {
+            name: fields.value("name")?,
+            ignored: fields
+                .map
+                .get("ignore")
+                .map_or(&[][..], Node::items)
+                .iter()
+                .map(Written::parse)
+                .collect::<Result<_, _>>()?,
             crop: fields.selector("cropOn")?,
         },
         "takeScreenshot" => Check::SaveScreenshot { path: fields.value("path")?, crop: fields.selector("cropOn")? },

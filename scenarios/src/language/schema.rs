@@ -10,6 +10,7 @@ fn field(name: &str) -> Value {
         "visible" | "notVisible" | "element" | "from" | "cropOn" | "below" | "above" | "leftOf" | "rightOf"
         | "containsChild" | "childOf" => to("selector"),
         "containsDescendants" => json!({"type": "array", "items": to("selector")}),
+        "ignore" => json!({"anyOf": [{"type": "array", "items": to("selector")}, to("selector")]}),
         "when" | "while" => to("condition"),
         "commands" | "onFlowStart" | "onFlowComplete" => to("commands"),
         "env" | "with" | "permissions" | "arguments" | "properties" => {

@@ -73,6 +73,12 @@ impl Written {
         read(&self.0, &mut |template, place| fill(template).map(Some).map_err(|cause| place.error(cause)))
     }
 
+    /// Its own `text`, where that is written out, and the line that holds it.
+    pub(crate) fn text(&self) -> Option<(&str, &Place)> {
+        let node = self.0.get("text").unwrap_or(&self.0);
+        Some((node.text().ok().filter(|text| !text.contains("${"))?, &node.place))
+    }
+
     /// Whether a tap's fields name an element, and not only a point.
     pub(super) fn is_given(node: &Node) -> bool {
         SELECTOR.split_whitespace().take_while(|key| *key != "point").any(|key| node.get(key).is_some())
@@ -164,6 +170,14 @@ impl Selector {
             | Filter::Within(other) => other.any(is_such),
             _ => is_such(filter),
         })
+    }
+
+    /// What it names, in whatever state and number.
+    pub(crate) fn without_states(&self) -> Self {
+        Self {
+            filters: self.filters.iter().filter(|filter| !matches!(filter, Filter::Is(..))).cloned().collect(),
+            index: None,
+        }
     }
 
     /// Whether it asks for what pixels cannot show.

@@ -37,6 +37,7 @@ pub(super) const COMMANDS: &[Syntax] = &[
     needs("extendedWaitUntil", "", "visible notVisible timeout"),
     bare("waitForAnimationToEnd", "", "timeout"),
     needs("assertScreenshot", "path", "path thresholdPercentage cropOn"),
+    needs("assertScreen", "name", "name ignore cropOn"),
     needs("assertWithAI", "assertion", "assertion"),
     bare("assertNoDefectsWithAI", "", ""),
     needs("extractTextWithAI", "query", "query outputVariable"),

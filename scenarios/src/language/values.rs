@@ -33,11 +33,37 @@ pub(crate) enum Piece<'a> {
     Script(&'a str),
 }
 
-/// As in Maestro, an expression holds no `$` and runs to the last `}` before the next one. `\${` is plain text.
+/// Where the `}` stands that closes an expression. Braces in strings and regular expressions do not count.
+fn closing_brace(source: &str) -> Option<usize> {
+    let (mut depth, mut closers, mut previous) = (0_usize, Vec::new(), '(');
+    let mut characters = source.char_indices();
+    while let Some((at, character)) = characters.next() {
+        match (closers.last(), character) {
+            (Some(_), '\\') => _ = characters.next(),
+            (Some('/'), '[') => closers.push(']'),
+            (Some(closer), _) => _ = (*closer == character).then(|| closers.pop()),
+            (None, '"' | '\'' | '`') => closers.push(character),
+            // After a value, a slash divides.
+            (None, '/') if "(,=:[!&|?{;".contains(previous) => closers.push('/'),
+            (None, '{') => depth += 1,
+            (None, '}') if depth == 0 => return Some(at),
+            (None, '}') => depth -= 1,
+            _ => {}
+        }
+        previous = if character.is_whitespace() { previous } else { character };
+    }
+    None
+}
+
+/// `\${` is plain text, and so is a `${` that nothing closes.
 pub(crate) fn pieces(mut template: &str) -> Vec<Piece<'_>> {
-    let mut pieces = Vec::new();
+    let (mut pieces, mut is_balanced) = (Vec::new(), true);
     while let Some((before, rest)) = template.split_once("${") {
-        let end = rest[..rest.find('$').unwrap_or(rest.len())].rfind('}');
+        // A comment may hold a lone quote. From then on Maestro's rule holds: up to the last `}` before the next `$`.
+        let is_scanned = is_balanced && !before.ends_with('\\');
+        let balanced = is_scanned.then(|| closing_brace(rest)).flatten();
+        is_balanced &= !is_scanned || balanced.is_some();
+        let end = balanced.or_else(|| rest[..rest.find('$').unwrap_or(rest.len())].rfind('}'));
         match (before.strip_suffix('\\'), end) {
             (None, Some(end)) => {
                 pieces.extend([Piece::Text(before), Piece::Script(&rest[..end])]);
@@ -188,11 +214,17 @@ mod tests {
             pieces(template).into_iter().filter(|piece| matches!(piece, Piece::Script(_))).collect::<Vec<_>>()
         };
         assert_eq!(scripts("${f({a: 1})} and ${b}$5 \\${c} ${d"), [Piece::Script("f({a: 1})"), Piece::Script("b")]);
+        for script in ["'$6.00' == '$7.00'", r"/^\$[}'/]\d{2}$/.test(a)", "`${a}}`", "a / b + '}'", "a // it's"] {
+            assert_eq!(
+                pieces(&format!("<${{{script}}}>")),
+                [Piece::Text("<"), Piece::Script(script), Piece::Text(">")]
+            );
+        }
     }
 
     proptest! {
         #[test]
-        fn the_pieces_make_up_the_template(template in "[a${} é]{0,20}") {
+        fn the_pieces_make_up_the_template(template in "[a${} é'/\\[]{0,20}") {
             let whole = pieces(&template).into_iter().map(|piece| match piece {
                 Piece::Text(text) => text.to_owned(),
                 Piece::Script(script) => format!("${{{script}}}"),

@@ -20,7 +20,10 @@ pub(super) fn write(report: &Report, file: &mut dyn Write) -> Result<(), Box<dyn
     file.write_all(templates.get_template("report.html")?.render(minijinja::value::Serde(&page))?.as_bytes())?;
 
     // Each picture is a style, so that one that many steps share is embedded once and none is held in memory.
-    let names: BTreeSet<&String> = flows.iter().flat_map(|flow| &flow.steps).flat_map(|step| &step.picture).collect();
+    let steps =
+        flows.iter().flat_map(|flow| flow.earlier_tries.iter().chain([*flow])).flat_map(|attempt| &attempt.steps);
+    let names: BTreeSet<&String> =
+        steps.flat_map(|step| step.picture.iter().chain(step.evidence.iter().map(|(_, name)| name))).collect();
     for name in names.into_iter().filter(|name| is_picture_name(name)) {
         let Some(bytes) = report.sources.iter().find_map(|folder| std::fs::read(folder.join(PICTURES).join(name)).ok())
         else {

@@ -21,8 +21,11 @@ fn case(flow: &FlowResult) -> TestCase {
     if let Some(failure) = &flow.failure {
         status.set_message(failure.lines().next().unwrap_or_default()).set_description(failure);
     }
-    for failure in &flow.earlier_failures {
+    for (at, failure) in flow.earlier_failures.iter().enumerate() {
         let mut rerun = TestRerun::new(NonSuccessKind::Failure);
+        if let Some(log) = flow.earlier_tries.get(at).and_then(|attempt| attempt.crash_log.as_ref()) {
+            rerun.set_stack_trace(log);
+        }
         rerun.set_message(failure.lines().next().unwrap_or_default()).set_description(failure);
         status.add_rerun(rerun);
     }
@@ -39,6 +42,9 @@ fn case(flow: &FlowResult) -> TestCase {
     case.add_properties(
         flow.properties.iter().cloned().chain(tags).map(|(name, value)| quick_junit::Property::new(name, value)),
     );
+    if !flow.app_log.is_empty() {
+        case.set_system_out(flow.app_log.join("\n"));
+    }
     if let Some(log) = &flow.crash_log {
         case.set_system_err(log);
     }
@@ -50,7 +56,12 @@ fn stamp(flow: &FlowResult) -> String {
     flow.started.format("%Y-%m-%dT%H:%M:%S").to_string()
 }
 
-pub(super) fn of(report: &Report) -> quick_junit::Report {
+/// The library drops control characters, and leaves the two others that XML forbids.
+pub(super) fn xml(report: &Report) -> Result<String, quick_junit::SerializeError> {
+    Ok(of(report).to_string()?.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+}
+
+fn of(report: &Report) -> quick_junit::Report {
     let mut by_device: BTreeMap<&str, Vec<&FlowResult>> = BTreeMap::new();
     report.flows.iter().for_each(|flow| by_device.entry(&flow.device).or_default().push(flow));
     let mut whole = quick_junit::Report::new(&report.name);

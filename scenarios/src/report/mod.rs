@@ -1,20 +1,26 @@
 //! What ran, as `results.json` in a folder, and as JUnit XML and HTML made from that.
 
 mod html;
+mod journal;
 mod junit;
+mod patch;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::Flow;
+pub(crate) use journal::Journal;
+pub use patch::Suggestion;
 
 /// The version of `results.json`.
 const FORMAT: u64 = 1;
 const RESULTS: &str = "results.json";
+const MOST_MISSING_SHARDS: usize = 1000;
 /// The folder of the steps' pictures, within the results folder.
 pub(crate) const PICTURES: &str = "steps";
 
@@ -98,6 +104,9 @@ pub struct StepResult {
     pub needed_hierarchy: bool,
     /// What it saw: a file in the `steps` folder.
     pub picture: Option<String>,
+    /// Further pictures that explain its failure: each one's caption, and its file in the same folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<(String, String)>,
 }
 
 /// One flow on one device.
@@ -124,6 +133,15 @@ pub struct FlowResult {
     pub failure: Option<String>,
     /// The same for each earlier try.
     pub earlier_failures: Vec<String>,
+    /// Those tries in full.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier_tries: Vec<FlowResult>,
+    /// The last lines that the app had logged when it failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub app_log: Vec<String>,
+    /// The renamed labels with which it ran on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Suggestion>,
     /// Logcat's account of the crash or ANR that ended it.
     pub crash_log: Option<String>,
     /// The steps of its last try, each before those that it holds.
@@ -133,17 +151,28 @@ pub struct FlowResult {
 impl FlowResult {
     pub(crate) fn of(flow: &Flow, device: &str) -> Self {
         Self {
-            name: flow.name().to_owned(),
-            file: flow.file().display().to_string(),
             tags: flow.tags.clone(),
-            properties: Vec::new(),
             device: device.to_owned(),
+            ..Self::named(flow.name(), &flow.file().display().to_string())
+        }
+    }
+
+    fn named(name: &str, file: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            file: file.to_owned(),
+            tags: Vec::new(),
+            properties: Vec::new(),
+            device: String::new(),
             // Strict JUnit importers refuse fractions of a second.
             started: Utc::now().trunc_subsecs(0),
             seconds: 0.0,
             verdict: Verdict::Passed,
             failure: None,
             earlier_failures: Vec::new(),
+            earlier_tries: Vec::new(),
+            app_log: Vec::new(),
+            suggestions: Vec::new(),
             crash_log: None,
             steps: Vec::new(),
         }
@@ -151,6 +180,18 @@ impl FlowResult {
 
     pub(crate) fn not_run(flow: &Flow, verdict: Verdict, cause: &dyn Display) -> Self {
         Self { verdict, failure: Some(format!("not run: {cause}")), ..Self::of(flow, "") }
+    }
+
+    /// Stands for what should have run and left no result.
+    fn lost(name: &str, file: &str, cause: &str) -> Self {
+        Self { verdict: Verdict::Error, failure: Some(cause.to_owned()), ..Self::named(name, file) }
+    }
+
+    /// The pictures that explain its first failure, with their captions.
+    pub fn evidence(&self, folder: &Path) -> Vec<(String, PathBuf)> {
+        let failed = self.steps.iter().find(|step| step.status == Status::Failed && !step.evidence.is_empty());
+        let pictures = failed.filter(|_| !self.verdict.is_pass()).into_iter().flat_map(|step| &step.evidence);
+        pictures.map(|(caption, name)| (caption.clone(), folder.join(PICTURES).join(name))).collect()
     }
 }
 
@@ -163,6 +204,9 @@ pub struct Report {
     pub name: String,
     /// Each flow, in the order in which they ended.
     pub flows: Vec<FlowResult>,
+    /// The shares of a suite that it holds, each as its number and their count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    shards: Vec<(u64, u64)>,
     /// Where `results.json` lies.
     #[serde(skip)]
     folder: PathBuf,
@@ -176,7 +220,7 @@ fn is_picture_name(name: &str) -> bool {
     name.strip_suffix(".jpg").is_some_and(|stem| stem.len() == 16 && stem.chars().all(|c| c.is_ascii_hexdigit()))
 }
 
-/// Writes a whole file or nothing, so that a run that is killed leaves the last whole report.
+/// Writes a whole file or nothing.
 fn write_whole(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> Result<(), Box<dyn std::error::Error>>,
@@ -196,34 +240,39 @@ fn write_whole(
 }
 
 impl Report {
-    /// An empty report, in place of the folder's last one.
-    pub(crate) fn start(name: &str, folder: &Path) -> Result<Self, ReportError> {
-        let pictures = folder.join(PICTURES);
-        let clear = || -> io::Result<()> {
-            std::fs::create_dir_all(&pictures)?;
-            let mut old = std::fs::read_dir(&pictures)?
-                .flatten()
-                .filter(|entry| entry.file_name().to_str().is_some_and(is_picture_name));
-            old.try_for_each(|entry| std::fs::remove_file(entry.path()))
-        };
-        clear().map_err(ReportError::at(&pictures))?;
-        let report = Self {
+    /// Deletes the results of the folder's last run, so that they cannot pass for those of the next.
+    pub fn clear(folder: &Path) -> Result<(), ReportError> {
+        let pictures = std::fs::read_dir(folder.join(PICTURES)).into_iter().flatten().flatten();
+        let pictures =
+            pictures.filter(|entry| entry.file_name().to_str().is_some_and(is_picture_name)).map(|entry| entry.path());
+        let mut old = [RESULTS, journal::FILE, patch::FILE]
+            .map(|name| folder.join(name))
+            .into_iter()
+            .filter(|path| path.is_file())
+            .chain(pictures);
+        old.try_for_each(|path| std::fs::remove_file(&path).map_err(ReportError::at(&path)))
+    }
+
+    fn new(name: &str, shard: Option<(u64, u64)>, folder: &Path) -> Self {
+        let (name, folder) = (name.to_owned(), folder.to_owned());
+        Self {
             version: FORMAT,
-            name: name.to_owned(),
+            name,
             flows: Vec::new(),
-            folder: folder.to_owned(),
-            sources: vec![folder.to_owned()],
-        };
-        report.save().map(|()| report)
+            shards: Vec::from_iter(shard),
+            sources: vec![folder.clone()],
+            folder,
+        }
     }
 
-    pub(crate) fn save(&self) -> Result<(), ReportError> {
-        write_whole(&self.folder.join(RESULTS), |file| Ok(serde_json::to_writer(file, self)?))
-    }
-
-    /// Reads a results folder, or the `results.json` in one.
+    /// Reads a results folder, or the `results.json` or the journal in one. The flows that a killed run did not finish
+    /// are errors.
     pub fn open(path: &Path) -> Result<Self, ReportError> {
         let file = if path.is_dir() { path.join(RESULTS) } else { path.to_owned() };
+        let journal = file.with_file_name(journal::FILE);
+        if journal.is_file() && (file == journal || (path.is_dir() && !file.exists())) {
+            return journal::read(&journal);
+        }
         let fault = |cause: &dyn Display| {
             ReportError::at(&file)(format!("{cause}; give the results folder of a `tapsight test` run"))
         };
@@ -244,6 +293,19 @@ impl Report {
     pub fn merged(mut self, other: Self) -> Self {
         self.flows.extend(other.flows);
         self.sources.extend(other.sources);
+        self.shards.extend(other.shards);
+        self
+    }
+
+    /// This report with an error for the shares of its suite that it lacks.
+    pub fn with_missing_shards(mut self) -> Self {
+        for count in self.shards.iter().map(|shard| shard.1).collect::<BTreeSet<_>>() {
+            let held: BTreeSet<_> = self.shards.iter().filter(|shard| shard.1 == count).map(|shard| shard.0).collect();
+            for number in (1..=count).filter(|number| !held.contains(number)).take(MOST_MISSING_SHARDS) {
+                let cause = "its results are missing; give its folder too, or run it again";
+                self.flows.push(FlowResult::lost(&format!("shard {number}/{count}"), "", cause));
+            }
+        }
         self
     }
 
@@ -268,7 +330,7 @@ impl Report {
 
     /// Writes it as JUnit XML, with a suite for each device.
     pub fn write_junit(&self, path: &Path) -> Result<(), ReportError> {
-        write_whole(path, |file| Ok(junit::of(self).serialize(file)?))
+        write_whole(path, |file| Ok(file.write_all(junit::xml(self)?.as_bytes())?))
     }
 
     /// Writes it as one page that holds its pictures.

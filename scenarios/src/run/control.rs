@@ -1,6 +1,5 @@
 //! Flows within flows, loops, retries, conditions and scripts.
 
-use super::finding::SHORT_PATIENCE;
 use super::{Run, Stop};
 use crate::language::command::{Body, Condition, Control, Variables};
 use crate::problem::Place;
@@ -23,7 +22,14 @@ impl Run<'_> {
         let app = app.filter(|app| app != "undefined").or(self.app.clone());
         app.iter().for_each(|app| self.agent.crash_watch().watch(app));
         let outer = std::mem::replace(&mut self.app, app);
-        let outcome = self.steps(&flow.on_start).and_then(|()| self.steps(&flow.steps));
+        let outcome = match std::mem::take(&mut self.steps_to_skip) {
+            0 => self.steps(&flow.on_start).and_then(|()| self.steps(&flow.steps)),
+            skipped => {
+                let (earlier, rest) = flow.steps.split_at(skipped.min(flow.steps.len()));
+                earlier.iter().for_each(|step| self.recorder.skip(step));
+                self.steps(rest)
+            }
+        };
         let completed = if matches!(outcome, Err(Stop::Device(_))) {
             Ok(())
         } else {
@@ -103,7 +109,10 @@ impl Run<'_> {
     }
 
     fn holds(&mut self, condition: &Condition) -> Result<bool, Stop> {
-        match self.require(condition, self.patience(SHORT_PATIENCE)) {
+        self.is_in_a_condition = true;
+        let outcome = self.require(condition, self.patience(true));
+        self.is_in_a_condition = false;
+        match outcome {
             Err(Stop::Unmet(_)) => Ok(false),
             outcome => outcome.map(|()| true),
         }

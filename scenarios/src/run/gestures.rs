@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use tapsight_agent::{Action, Event, Sight, StepOptions};
-use tapsight_screen::{Direction, Element, Point, Rect};
+use tapsight_screen::{Direction, Element, Point, Rect, Role};
 
+use super::keyboard::Caret;
 use super::{Run, Stop};
 use crate::language::command::{Gesture, ScrollTo, Touch};
 use crate::language::selector::Written;
 use crate::language::values::Pair;
+use crate::select::Purpose;
 
 const LONG_PRESS: Duration = Duration::from_secs(3);
 /// Slow enough that the list stops where the finger does.
@@ -49,13 +51,13 @@ impl Run<'_> {
                 }
             }
             Gesture::Swipe { from, finger, duration } => {
-                let ((element, sight), finger) = (self.steady(from.as_ref())?, self.value(finger)?);
+                let ((element, sight), finger) = (self.steady(from.as_ref(), Purpose::Touch)?, self.value(finger)?);
                 let screen = sight.frame.bounds();
                 let start = element.map_or(course(finger)[0].within(screen), |element| element.bounds.centre());
                 self.perform_on(&swipe_from(start, finger, screen, self.value(duration)?), &sight)?;
             }
             Gesture::Stroke { start, end, duration } => {
-                let sight = self.steady(None)?.1;
+                let sight = self.picture_now()?;
                 let [from, to] = [self.value(start)?, self.value(end)?].map(|spot| spot.within(sight.frame.bounds()));
                 self.perform_on(&Action::Stroke { from, to, duration: self.value(duration)? }, &sight)?;
             }
@@ -71,7 +73,7 @@ impl Run<'_> {
         at: Option<Pair>,
         repeats: (usize, Duration),
     ) -> Result<Event, Stop> {
-        let (element, sight) = self.steady(on)?;
+        let (element, sight) = self.steady(on, Purpose::Touch)?;
         let screen = sight.frame.bounds();
         let (area, middle) = element.map_or((screen, screen.centre()), |element| (element.bounds, element.point));
         let point = at.map_or(middle, |at| at.within(area));
@@ -82,15 +84,28 @@ impl Run<'_> {
         };
         let mut options = StepOptions::on(&sight);
         options.repeats = repeats;
+        self.recorder.acts_on(&sight);
+        let is_in_a_field =
+            sight.screen.elements.iter().any(|each| each.role == Role::Field && each.bounds.contains(point));
+        self.caret = match (touch, self.caret) {
+            (Touch::DoubleTap | Touch::LongPress, _) => Caret::Selecting,
+            // As on "Select all".
+            (_, Caret::Selecting) if !is_in_a_field => Caret::Placed,
+            _ => Caret::Anywhere,
+        };
         Ok(self.agent.perform_with(&action, &options)?)
     }
 
     /// The screen to act on, and the selector's element once it is sure to be where it was seen.
-    pub(super) fn steady(&mut self, written: Option<&Written>) -> Result<(Option<Element>, Sight), Stop> {
+    pub(super) fn steady(
+        &mut self,
+        written: Option<&Written>,
+        purpose: Purpose,
+    ) -> Result<(Option<Element>, Sight), Stop> {
         let (mut element, mut sight) = (None, self.agent.glance()?);
         if let Some(written) = written {
-            let aimed = self.with_locator(written, self.usual_patience(), |agent, locator, timeout| {
-                agent.aim(&locator, sight, timeout)
+            let aimed = self.with_locator(written, purpose, self.usual_patience(), |agent, locator, timeout| {
+                agent.aim(&locator, sight.clone(), timeout)
             })?;
             (element, sight) = (Some(aimed.0), aimed.1);
         }
@@ -103,10 +118,15 @@ impl Run<'_> {
         let (screen, duration) =
             (sight.frame.bounds(), Duration::from_millis(10 * (100 - self.value(&scroll.speed)?.min(100) as u64) + 1));
         let stroke = swipe_from(screen.centre(), toward.opposite(), screen, duration);
-        let (node, sight) =
-            self.with_locator(&scroll.element, self.value(&scroll.timeout)?, |agent, locator, timeout| {
+        let (node, sight) = self.with_locator(
+            &scroll.element,
+            Purpose::Presence,
+            self.value(&scroll.timeout)?,
+            |agent, locator, timeout| {
+                let sight = agent.latest_sight().unwrap_or(&sight).clone();
                 agent.scroll_until(&locator, &stroke, sight, timeout)
-            })?;
+            },
+        )?;
         self.recorder.picture(&sight, Some(&node));
         // Neither pixels nor a dump show how much of an element is cut off, so one near the edge is brought further in.
         let (screen, is_upright) = (sight.frame.bounds(), matches!(toward, Direction::Up | Direction::Down));
@@ -117,8 +137,9 @@ impl Run<'_> {
             (false, true) if offset.abs() > side * 4 / 10 => offset.signum() * side / 8,
             _ => return Ok(()),
         };
-        let to =
-            if is_upright { Point::new(centre.x, centre.y - shift) } else { Point::new(centre.x - shift, centre.y) };
-        self.perform_on(&Action::Stroke { from: centre, to, duration: NUDGE }, &sight).map(drop)
+        // A sideways list moves only under a finger that is on it.
+        let from = if is_upright { centre } else { Point::new(centre.x, node.point.y) };
+        let to = if is_upright { Point::new(from.x, from.y - shift) } else { Point::new(from.x - shift, from.y) };
+        self.perform_on(&Action::Stroke { from, to, duration: NUDGE }, &sight).map(drop)
     }
 }

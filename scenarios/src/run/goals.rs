@@ -35,6 +35,7 @@ impl Run<'_> {
                 file.display()
             )));
         }
+        self.recorder.acts_on(&self.agent.glance()?);
         let deadline = Instant::now() + self.time_left();
         let recorder = &mut self.recorder;
         let attempt = self.agent.pursue(&goal, &options, &mut |step, reason| {

@@ -14,6 +14,17 @@ const COUNTRIES: &str =
 const COLOURS: &str =
     "amber black blue crimson gold green grey indigo lime maroon olive orange purple red silver teal white yellow";
 
+/// Where the caret is, as far as the flow's steps tell.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Caret {
+    /// Wherever a tap or the app has left it.
+    Anywhere,
+    /// A long press or a double tap may have selected text.
+    Selecting,
+    /// Where the flow has put it, by typing, a key or a selection.
+    Placed,
+}
+
 fn random(kind: Random, length: usize) -> String {
     let letters = |count: usize| std::iter::repeat_with(fastrand::lowercase).take(count).collect::<String>();
     let one_of = |words: &str| fastrand::choice(words.split(' ').collect::<Vec<_>>()).unwrap_or_default().to_owned();
@@ -49,8 +60,21 @@ impl Run<'_> {
                     .clone()
                     .ok_or(Stop::Unmet("nothing was copied; use copyTextFrom or setClipboard first".into()))?,
             ),
-            Keyboard::Erase(count) => self.press(vec![Key::BACKSPACE; self.value(count)?.min(MOST_KEYS)]),
-            Keyboard::Press(key) => self.press(vec![self.value(key)?]),
+            Keyboard::Erase(count) => {
+                let sight = self.picture_now()?;
+                let mut keys = if self.caret == Caret::Anywhere {
+                    self.agent.keys_to_end_of_field(&sight.screen)
+                } else {
+                    Vec::new()
+                };
+                keys.extend(vec![Key::BACKSPACE; self.value(count)?.min(MOST_KEYS)]);
+                self.caret = Caret::Placed;
+                self.perform_on(&Action::Press(keys), &sight).map(drop)
+            }
+            Keyboard::Press(key) => {
+                self.caret = Caret::Placed;
+                self.perform(&Action::press(self.value(key)?)).map(drop)
+            }
             Keyboard::Hide => {
                 self.perform(&Action::HideKeyboard)?;
                 if self.agent.device().is_keyboard_shown()? {
@@ -71,13 +95,14 @@ impl Run<'_> {
         self.script.set_copied_text(self.clipboard.insert(text)).map_err(Stop::Broken)
     }
 
-    fn press(&mut self, keys: Vec<Key>) -> Result<(), Stop> {
-        self.perform(&Action::Press(keys)).map(drop)
-    }
-
     fn type_text(&mut self, text: &str) -> Result<(), Stop> {
-        if self.perform(&Action::typing(text))?.typed == Some(Typed::Mended) {
-            self.recorder.note("the field lost keys, so they were typed again");
+        self.caret = Caret::Placed;
+        match self.perform(&Action::typing(text))?.typed {
+            Some(Typed::Mended) => self.recorder.note("the field lost keys or completed the text, so it was mended"),
+            Some(Typed::Unconfirmed) if !text.trim().is_empty() => {
+                self.recorder.note("the text could not be read back")
+            }
+            _ => {}
         }
         Ok(())
     }

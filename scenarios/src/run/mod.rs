@@ -7,6 +7,8 @@ mod gestures;
 mod goals;
 mod keyboard;
 mod recorder;
+mod screens;
+mod suggesting;
 mod system;
 
 use std::path::PathBuf;
@@ -21,7 +23,11 @@ use crate::report::{FlowResult, Status};
 use crate::script::Script;
 use crate::{Event, Flow, RunOptions};
 
+use keyboard::Caret;
 use recorder::Recorder;
+
+/// How much of the app's log a failed flow carries.
+const LOG_LINES: usize = 40;
 
 /// Why a step did not pass.
 #[derive(Debug)]
@@ -80,12 +86,14 @@ pub(crate) struct Run<'a> {
     options: &'a RunOptions,
     script: Script,
     recorder: Recorder<'a>,
-
     /// The `appId` of the flow that is running.
     app: Option<String>,
     clipboard: Option<String>,
     recording: Option<PathBuf>,
+    caret: Caret,
+    steps_to_skip: usize,
     is_optional: bool,
+    is_in_a_condition: bool,
     last_action: Instant,
     deadline: Instant,
 }
@@ -103,12 +111,13 @@ pub(crate) fn run_flow(agent: &mut Agent, flow: &Flow, setting: &Setting) -> (Fl
         options: setting.options,
         script,
         recorder,
-
         app: None,
-
         clipboard: None,
         recording: None,
+        caret: Caret::Anywhere,
+        steps_to_skip: setting.options.first_step.saturating_sub(1),
         is_optional: false,
+        is_in_a_condition: false,
         last_action: now,
         deadline: now + setting.options.flow_timeout,
     };
@@ -168,12 +177,8 @@ impl Run<'_> {
             other => other,
         };
         let is_forgiven = matches!(outcome, Err(Stop::Unmet(_))) && self.value(&step.is_optional).unwrap_or(false);
-        if matches!(outcome, Err(Stop::Unmet(_) | Stop::Crashed(_)))
-            && !self.recorder.has_picture()
-            && !matches!(step.command, Command::Control(_))
-        {
-            // Without a picture the failure is still reported.
-            self.agent.glance().into_iter().for_each(|sight| self.recorder.picture(&sight, None));
+        if matches!(outcome, Err(Stop::Unmet(_) | Stop::Crashed(_))) && !matches!(step.command, Command::Control(_)) {
+            self.gather_evidence(is_forgiven);
         }
         self.script.take_log().into_iter().for_each(|line| self.recorder.note(line));
         let status = match &outcome {
@@ -184,6 +189,18 @@ impl Run<'_> {
         self.recorder.secrets.add_all(self.agent.secrets());
         self.recorder.end(status, outcome.as_ref().err());
         if is_forgiven { Ok(()) } else { outcome.map(drop) }
+    }
+
+    /// A failure is reported with whatever of this can be had.
+    fn gather_evidence(&mut self, is_forgiven: bool) {
+        let Ok(after) = self.agent.glance() else { return };
+        if !self.recorder.has_picture() {
+            self.recorder.picture(&after, None);
+        }
+        if !is_forgiven {
+            let log = self.app.as_ref().and_then(|app| self.agent.device().recent_log(app, LOG_LINES).ok());
+            self.recorder.keep_evidence(&after, log.unwrap_or_default());
+        }
     }
 
     fn attempt(&mut self, step: &Step) -> Result<Status, Stop> {
@@ -230,11 +247,18 @@ impl Run<'_> {
 
     /// Does an action that has no target, and pictures the screen before it.
     fn perform(&mut self, action: &Action) -> Result<tapsight_agent::Event, Stop> {
-        let sight = self.steady(None)?.1;
+        let sight = self.picture_now()?;
         self.perform_on(action, &sight)
     }
 
+    fn picture_now(&mut self) -> Result<Sight, Stop> {
+        let sight = self.agent.glance()?;
+        self.recorder.picture(&sight, None);
+        Ok(sight)
+    }
+
     fn perform_on(&mut self, action: &Action, sight: &Sight) -> Result<tapsight_agent::Event, Stop> {
+        self.recorder.acts_on(sight);
         Ok(self.agent.perform_with(action, &StepOptions::on(sight))?)
     }
 }

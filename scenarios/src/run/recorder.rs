@@ -4,16 +4,17 @@ use std::time::Instant;
 
 use tapsight_agent::Sight;
 use tapsight_planner::Secrets;
-use tapsight_screen::{Element, Rect};
+use tapsight_screen::{Element, Frame, Rect};
 use twox_hash::XxHash3_64;
 
 use super::{Setting, Stop};
 use crate::language::command::{Command, Keyboard, Step};
-use crate::report::{FlowResult, PICTURES, Status, StepResult, Verdict};
-
+use crate::report::{FlowResult, PICTURES, Status, StepResult, Suggestion, Verdict};
 use crate::{Event, Flow};
 
 const PICTURE_SIDE: u32 = 360;
+/// The pictures that explain a failure are few, and are looked at closely.
+const EVIDENCE_SIDE: u32 = 540;
 /// Past this, only steps that did not pass are kept, so that a loop cannot fill the memory.
 const MOST_STEPS: usize = 10_000;
 
@@ -25,6 +26,7 @@ struct Open {
     index: usize,
     sight: Option<Sight>,
     holds_steps: bool,
+    suggestion: Option<Suggestion>,
 }
 
 pub(super) struct Recorder<'a> {
@@ -32,6 +34,8 @@ pub(super) struct Recorder<'a> {
     result: FlowResult,
     start: Instant,
     open: Vec<Open>,
+    /// The screen on which the latest action was taken.
+    acted_on: Option<Sight>,
     setting: &'a Setting<'a>,
 }
 
@@ -43,6 +47,7 @@ impl<'a> Recorder<'a> {
             result: FlowResult::of(flow, device),
             start: Instant::now(),
             open: Vec::new(),
+            acted_on: None,
             setting,
         }
     }
@@ -77,6 +82,7 @@ impl<'a> Recorder<'a> {
             start: Instant::now(),
             index: self.result.steps.len(),
             sight: None,
+            suggestion: None,
             holds_steps,
         });
     }
@@ -115,13 +121,55 @@ impl<'a> Recorder<'a> {
         step.sight = Some(sight.clone());
     }
 
+    pub(super) fn acts_on(&mut self, sight: &Sight) {
+        self.acted_on = Some(sight.clone());
+    }
+
+    /// Adds a picture that explains the step's failure, with these areas blanked out.
+    pub(super) fn show(&mut self, caption: &str, frame: &Frame, secrets: &[Rect]) {
+        let saved = self.save(frame, EVIDENCE_SIDE, secrets).map(|name| (caption.to_owned(), name));
+        self.open.last_mut().into_iter().for_each(|step| step.result.evidence.extend(saved.clone()));
+    }
+
+    /// Keeps the app's log, and the screens before the last action and now, unless the step has pictures of its own.
+    pub(super) fn keep_evidence(&mut self, after: &Sight, log: Vec<String>) {
+        if self.result.failure.is_none() {
+            self.result.app_log = log;
+        }
+        if self.open.last().is_some_and(|step| step.result.evidence.is_empty()) {
+            for (caption, sight) in self
+                .acted_on
+                .clone()
+                .iter()
+                .map(|before| ("Before the last action", before))
+                .chain([("At the failure", after)])
+            {
+                self.show(caption, &sight.frame, &self.secrets.areas_on(&sight.screen));
+            }
+        }
+    }
+
+    /// The step goes on with another label, and fails all the same.
+    pub(super) fn suggest(&mut self, suggestion: Suggestion) {
+        self.open.last_mut().into_iter().for_each(|step| step.suggestion = Some(suggestion.clone()));
+    }
+
+    pub(super) fn suggestions(&self) -> &[Suggestion] {
+        &self.result.suggestions
+    }
+
+    pub(super) fn skip(&mut self, step: &Step) {
+        self.begin(step);
+        self.end(Status::Skipped, None);
+    }
+
     /// The failure so far is to be tried again, so it is not the flow's.
     pub(super) fn forgive(&mut self) {
         self.result.failure = None;
     }
 
-    pub(super) fn end(&mut self, status: Status, stop: Option<&Stop>) {
-        let Some(Open { mut result, start, index, sight, holds_steps }) = self.open.pop() else { return };
+    pub(super) fn end(&mut self, mut status: Status, stop: Option<&Stop>) {
+        let Some(Open { mut result, start, index, sight, holds_steps, suggestion }) = self.open.pop() else { return };
         // A step that holds the one that failed does not repeat its message.
         let is_first_failure = self.result.failure.is_none();
         result.message = stop.filter(|_| is_first_failure || !holds_steps).map(ToString::to_string);
@@ -132,11 +180,15 @@ impl<'a> Recorder<'a> {
             (Status::Warned, _) if holds_steps => self.forgive(),
             _ => {}
         }
+        if let Some(suggestion) = suggestion {
+            (status, result.message) = (Status::Failed, result.message.or(Some(suggestion.to_string())));
+            self.result.suggestions.extend((!self.result.suggestions.contains(&suggestion)).then_some(suggestion));
+        }
         let is_kept = self.result.steps.len() < MOST_STEPS
             || (status != Status::Passed && self.result.steps.len() < 2 * MOST_STEPS);
-        result.picture = sight.filter(|_| is_kept).and_then(|sight| {
-            self.save(&sight).map_err(|error| log::warn!("a step's picture was not saved: {error}")).ok()
-        });
+        result.picture = sight
+            .filter(|_| is_kept)
+            .and_then(|sight| self.save(&sight.frame, PICTURE_SIDE, &self.secrets.areas_on(&sight.screen)));
         (result.status, result.seconds) = (status, start.elapsed().as_secs_f64());
         mask(&self.secrets, &mut result);
         (self.setting.tell)(Event::StepEnded { device: &self.result.device, step: &result, holds_steps });
@@ -145,15 +197,18 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    /// Saves a small copy with any secret blanked out, under a name that is its own hash.
-    fn save(&self, sight: &Sight) -> Result<String, Box<dyn std::error::Error>> {
-        let bytes = sight.frame.thumbnail(PICTURE_SIDE, &self.secrets.areas_on(&sight.screen))?;
-        let name = format!("{:016x}.jpg", XxHash3_64::oneshot(&bytes));
-        let path = self.setting.options.folder.join(PICTURES).join(&name);
-        if !path.exists() {
-            std::fs::write(path, bytes)?;
-        }
-        Ok(name)
+    /// Saves a small copy with some areas blanked out, under a name that is its own hash.
+    fn save(&self, frame: &Frame, side: u32, hidden: &[Rect]) -> Option<String> {
+        let save = || -> Result<String, Box<dyn std::error::Error>> {
+            let bytes = frame.thumbnail(side, hidden)?;
+            let name = format!("{:016x}.jpg", XxHash3_64::oneshot(&bytes));
+            let path = self.setting.options.folder.join(PICTURES).join(&name);
+            if !path.exists() {
+                std::fs::write(path, bytes)?;
+            }
+            Ok(name)
+        };
+        save().map_err(|error| log::warn!("a step's picture was not saved: {error}")).ok()
     }
 
     pub(super) fn finish(mut self, outcome: Result<(), &Stop>, properties: Vec<(String, String)>) -> FlowResult {
@@ -165,12 +220,21 @@ impl<'a> Recorder<'a> {
                 result.failure.take().or(Some(stop.to_string())),
             ),
         };
+        if !result.suggestions.is_empty() {
+            let repairs = result.suggestions.iter().map(|each| format!("{}:{}: {each}", each.file, each.line));
+            result.failure = Some(repairs.chain(result.failure.take()).collect::<Vec<_>>().join("\n"));
+            result.verdict = if outcome.is_ok() { Verdict::Failed } else { result.verdict };
+        }
+        if outcome.is_ok() {
+            result.app_log.clear();
+        }
         result.crash_log = if let Err(Stop::Crashed(crash)) = outcome { Some(crash.log.clone()) } else { None };
         (result.properties, result.seconds) = (properties, self.start.elapsed().as_secs_f64());
         let texts = result
             .failure
             .iter_mut()
             .chain(&mut result.crash_log)
+            .chain(&mut result.app_log)
             .chain(result.properties.iter_mut().map(|(_, value)| value));
         texts.for_each(|text| self.secrets.mask(text));
         result.steps.iter_mut().for_each(|step| mask(&self.secrets, step));

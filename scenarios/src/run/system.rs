@@ -5,7 +5,7 @@ use std::time::Duration;
 use tapsight_agent::Action;
 use tapsight_executor::Switch;
 
-use super::checks::with_ending;
+use super::screens::with_ending;
 use super::{Run, Stop};
 use crate::language::command::{App, System, Text, Variables};
 use crate::language::values::Late;
@@ -46,7 +46,12 @@ impl Run<'_> {
                 Action::Launch { package, restarts: self.value(stop)?, extras: self.pairs(arguments)? }
             }
         };
-        self.perform(&action).map(drop)
+        self.perform(&action)?;
+        if matches!(action, Action::Launch { .. }) {
+            // What matters of a launch is what came up.
+            self.picture_now()?;
+        }
+        Ok(())
     }
 
     fn permit(&mut self, package: &str, permissions: &Variables) -> Result<(), Stop> {
@@ -63,7 +68,7 @@ impl Run<'_> {
     }
 
     pub(super) fn system(&mut self, command: &System, place: &Place) -> Result<(), Stop> {
-        let (sight, mut action) = (self.steady(None)?.1, Action::Wait);
+        let (sight, mut action) = (self.picture_now()?, Action::Wait);
         match command {
             System::OpenLink { link, in_browser, auto_verify } => {
                 let handler = if self.value(in_browser)? {
@@ -75,7 +80,8 @@ impl Run<'_> {
             }
             System::StartRecording(path) => {
                 self.stop_recording()?;
-                let path = self.output_file(&with_ending(&self.value(path)?, ".mp4"))?;
+                let name = with_ending(&self.value(path)?, ".mp4");
+                let path = self.output_file(&name)?;
                 self.agent.device().start_recording()?;
                 self.recording = Some(path);
             }

@@ -1,35 +1,50 @@
 //! Resolves a selector, by Maestro's rules, among the nodes of a screen or of a hierarchy.
 
+mod cover;
+mod java;
+mod locator;
+mod misses;
 mod nodes;
 mod pattern;
+mod unread;
 
 use tapsight_agent::{Locator, Sight};
 use tapsight_matching::{Match, Matcher};
 use tapsight_perception::Template;
-use tapsight_screen::{Direction, Element, Frame, Role};
+use tapsight_screen::{Direction, Element, Frame, Role, State};
 
-pub(crate) use nodes::{Node, from_hierarchy, from_sight};
-use pattern::Pattern;
+pub(crate) use locator::{FlowSelector, Purpose, Trace};
+pub(crate) use nodes::{Node, from_sight};
+pub(crate) use pattern::Pattern;
 
 use crate::language::selector::{Filter, Flag, Selector, Trait};
 
-pub(crate) struct Search<'a> {
-    pub nodes: Vec<Node>,
-    pub sight: &'a Sight,
-    pub matcher: &'a mut Matcher,
+/// What a search makes of that which sight leaves open.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Leniency {
+    /// Only what is sure matches.
+    Strict,
+    /// The same, and a link within a longer text.
+    WithLinks,
+    /// Whatever may match does.
+    Doubtful,
+    /// So does a part of a text, to say why it lost.
+    WithParts,
+}
+
+struct Search<'a> {
+    nodes: Vec<Node>,
+    sight: &'a Sight,
+    matcher: &'a mut Matcher,
+    leniency: Leniency,
 }
 
 impl Search<'_> {
-    /// The node that the selector chooses. An error is a template that cannot be used.
-    pub(crate) fn first(&mut self, selector: &Selector) -> Result<Option<Node>, String> {
-        Ok(self.all(selector)?.first().map(|&at| self.nodes[at].clone()))
-    }
-
     fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.nodes[node].parent, |&at| self.nodes[at].parent)
     }
 
-    /// Every match, the best first.
+    /// Every match, the best first. An error is a template or a pattern that cannot be used.
     fn all(&mut self, selector: &Selector) -> Result<Vec<usize>, String> {
         let pictured =
             selector.filters.iter().find_map(|filter| if let Filter::Image(path) = filter { Some(path) } else { None });
@@ -90,7 +105,7 @@ impl Search<'_> {
         };
         let nodes = &self.nodes;
         match filter {
-            Filter::Text(text) => self.keep_texts(text, whole, kept),
+            Filter::Text(text) => self.keep_texts(text, whole, kept)?,
             Filter::Id(id) => {
                 let pattern = Pattern::new(id);
                 kept.retain(|&at| {
@@ -98,6 +113,7 @@ impl Search<'_> {
                         && (pattern.matches(&nodes[at].id)
                             || nodes[at].id.rsplit('/').next().is_some_and(|last| pattern.matches(last)))
                 });
+                pattern.finish()?;
             }
             Filter::Icon(name) => kept.retain(|&at| names_icon(name, &nodes[at])),
             Filter::Image(_) => {}
@@ -112,7 +128,8 @@ impl Search<'_> {
                 let boxes: Vec<_> = equals.chain(meant.element()).map(|element| element.bounds).collect();
                 kept.retain(|&at| boxes.contains(&nodes[at].bounds));
             }
-            Filter::Is(flag, wanted) => kept.retain(|&at| has(&nodes[at], *flag) == *wanted),
+            Filter::Is(flag, wanted) => kept
+                .retain(|&at| has(&nodes[at], *flag).map_or(self.leniency >= Leniency::Doubtful, |has| has == *wanted)),
             Filter::Has(quality) => kept.retain(|&at| is_such(&nodes[at], *quality)),
             Filter::Width { pixels, tolerance } => {
                 kept.retain(|&at| nodes[at].bounds.width().abs_diff(*pixels) <= tolerance.unsigned_abs())
@@ -142,14 +159,22 @@ impl Search<'_> {
     }
 
     /// An icon answers to a text, as it would to its accessibility label, only where no text on the screen does.
-    fn keep_texts(&self, text: &str, whole: &Selector, kept: &mut Vec<usize>) {
+    fn keep_texts(&self, text: &str, whole: &Selector, kept: &mut Vec<usize>) -> Result<(), String> {
         let (pattern, nodes) = (Pattern::new(text), &self.nodes);
         let asks_for_a_role = whole.filters.iter().any(|filter| matches!(filter, Filter::Role(_)));
         let shows = |&at: &usize| match &nodes[at] {
             Node { role: None, texts, .. } => texts.iter().any(|value| pattern.matches(value)),
-            Node { role, texts, caption, .. } => {
+            Node { role, texts, caption, part_of, .. } => {
+                let is_whole = part_of.as_ref().is_none_or(|longer| {
+                    self.leniency
+                        >= match longer.is_sure {
+                            true => Leniency::WithParts,
+                            false => Leniency::Doubtful,
+                        }
+                        || (*role == Some(Role::Link) && self.leniency == Leniency::WithLinks)
+                });
                 let caption = caption.iter().filter(|_| asks_for_a_role || *role == Some(Role::Field));
-                texts.iter().chain(caption).any(|reading| pattern.matches_reading(reading))
+                texts.iter().filter(|_| is_whole).chain(caption).any(|reading| pattern.matches_reading(reading))
             }
         };
         let has_place = whole.filters.iter().any(|filter| matches!(filter, Filter::Toward(..) | Filter::Within(_)));
@@ -161,6 +186,7 @@ impl Search<'_> {
                     && nodes[*at].texts.is_empty()
                     && names_icon(text, &nodes[*at]))
         });
+        pattern.finish()
     }
 
     fn add_pictures(&mut self, path: &std::path::Path) -> Result<Vec<usize>, String> {
@@ -195,13 +221,15 @@ fn names_icon(name: &str, node: &Node) -> bool {
     })
 }
 
-fn has(node: &Node, flag: Flag) -> bool {
-    match flag {
-        Flag::Enabled => !node.is_disabled,
-        Flag::Selected => node.is_selected,
-        Flag::Checked => node.is_checked,
-        Flag::Focused => node.is_focused,
-    }
+/// `None` if sight could not tell.
+fn has(node: &Node, flag: Flag) -> Option<bool> {
+    let (state, has) = match flag {
+        Flag::Enabled => (State::Disabled, !node.is_disabled),
+        Flag::Selected => (State::Selected, node.is_selected),
+        Flag::Checked => (State::Checked, node.is_checked),
+        Flag::Focused => return Some(node.is_focused),
+    };
+    (!node.unsure.contains(&state)).then_some(has)
 }
 
 fn is_such(node: &Node, quality: Trait) -> bool {

@@ -131,6 +131,7 @@ fn key(phone: &mut Phone, code: &str) -> Result<()> {
         "111" | "ESCAPE" => ("Escape", 27, ""),
         "122" | "MOVE_HOME" => ("Home", 36, ""),
         "123" | "MOVE_END" => ("End", 35, ""),
+        "93" | "PAGE_DOWN" => ("PageDown", 34, ""),
         "19" => ("ArrowUp", 38, ""),
         "20" => ("ArrowDown", 40, ""),
         "21" => ("ArrowLeft", 37, ""),

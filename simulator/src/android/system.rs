@@ -120,8 +120,11 @@ pub(super) fn logcat(phone: &mut Phone, words: &[&str]) -> Result<String> {
     if words.contains(&"-c") {
         phone.crash_log.clear();
     }
-    let is_wanted =
-        |line: &&str| !words.contains(&"-b") || words.contains(&"crash") == line.contains("E/AndroidRuntime");
+    let process = words.iter().find_map(|word| word.strip_prefix("--pid=")).map(|id| format!("({id:>5})"));
+    let is_wanted = |line: &&str| {
+        (!words.contains(&"-b") || words.contains(&"crash") == line.contains("E/AndroidRuntime"))
+            && process.as_ref().is_none_or(|id| line.contains(id))
+    };
     Ok(phone.crash_log.split_inclusive('\n').filter(is_wanted).collect())
 }
 

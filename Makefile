@@ -30,11 +30,11 @@ simulator/downloads/miniwob:
 	command -v npm >/dev/null || scripts/install-packages npm
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
-# The demo needs neither voice, the hub nor MCP, which are most of the build.
+# The demo needs neither voice, the hub nor MCP, and little of it has to be optimised.
 demo: setup
-	cargo build --release --locked --no-default-features -p tapsight -p tapsight-simulator
-	-$(TAPSIGHT) doctor --no-device
-	target/release/tapsight-simulator scripts/demo $(TAPSIGHT) target/demo
+	cargo build --profile quick --locked --no-default-features -p tapsight -p tapsight-simulator
+	-target/quick/tapsight doctor --no-device
+	target/quick/tapsight-simulator scripts/demo target/quick/tapsight target/demo
 
 .cache/speech/ready:
 	python3 -m venv .cache/speech && .cache/speech/bin/pip install -q piper-tts==1.8.0

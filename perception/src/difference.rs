@@ -15,6 +15,8 @@ const SLIPS: [(i32, i32); 15] = [
 /// A level may be off by this much anywhere, and near an edge by this share of the edge's contrast as well.
 const NOISE: f32 = 11.0;
 const EDGE_NOISE: f32 = 0.2;
+/// A thin line is rounded to whole pixels, so at another density it may weigh up to twice as much.
+const LINE_NOISE: f32 = 0.5;
 
 /// Brightness and two channels of colour, slightly blurred.
 pub(crate) struct Picture {
@@ -94,6 +96,8 @@ pub(crate) struct Spot {
     pub bounds: Rect,
     /// The largest difference in it, as a multiple of what noise explains.
     pub strength: f32,
+    /// It is more than a line's weight could make it.
+    pub is_bold: bool,
 }
 
 /// The spots stronger than `least`, with neighbouring ones joined. Rows may lie up to `drift` pixels higher or lower in
@@ -114,7 +118,11 @@ pub(crate) fn spots(a: &Picture, b: &Picture, drift: i32, least: f32) -> Vec<Spo
             joined.iter().position(|other| !other.bounds.grown(TILE, TILE).intersection(spot.bounds).is_empty())
         {
             let other = joined.swap_remove(at);
-            spot = Spot { bounds: spot.bounds.union(other.bounds), strength: spot.strength.max(other.strength) };
+            spot = Spot {
+                bounds: spot.bounds.union(other.bounds),
+                strength: spot.strength.max(other.strength),
+                is_bold: spot.is_bold || other.is_bold,
+            };
         }
         joined.push(spot);
     }
@@ -140,10 +148,11 @@ fn compare_tile(a: &Picture, b: &Picture, tile: Rect, shift: i32, least: f32) ->
     let around = tile.grown(2, 2);
     let contrast =
         a.contrast(around).max(b.contrast(Rect { top: around.top + shift, bottom: around.bottom + shift, ..around }));
+    let allowance = |share: f32| NOISE + share * f32::from(contrast);
     let strength = |Point { x, y }, (across, down): (i32, i32)| {
         let (other_x, other_y) = (x + across, y + down + shift);
         let distance = b.distance(a.at(x, y), other_x, other_y).max(a.distance(b.at(other_x, other_y), x, y));
-        f32::from(distance) / (NOISE + EDGE_NOISE * f32::from(contrast))
+        f32::from(distance) / allowance(EDGE_NOISE)
     };
     let mut best = (f32::MAX, SLIPS[0]);
     for slip in SLIPS {
@@ -157,7 +166,7 @@ fn compare_tile(a: &Picture, b: &Picture, tile: Rect, shift: i32, least: f32) ->
     }
     let differing = points(tile).filter(|point| strength(*point, best.1) > least);
     let bounds = differing.map(|Point { x, y }| Rect::new(x, y, x + 1, y + 1)).reduce(Rect::union)?;
-    Some(Spot { bounds, strength: best.0 })
+    Some(Spot { bounds, strength: best.0, is_bold: best.0 * allowance(EDGE_NOISE) > allowance(LINE_NOISE) })
 }
 
 #[cfg(test)]

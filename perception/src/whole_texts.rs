@@ -4,6 +4,10 @@ use tapsight_screen::{Element, Frame, Rect, Role, Screen, TextLine};
 
 use crate::content::Paint;
 
+/// The gap between wrapped lines, in heights of their ink: what it usually stays under, and the most that it may be.
+const USUAL_LEADING: f32 = 0.9;
+const LOOSE_LEADING: f32 = 1.2;
+
 /// A text with all its colours and wrapped lines.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -55,7 +59,8 @@ fn owner<'a>(line: &TextLine, screen: &'a Screen) -> Option<&'a Element> {
 fn joint(text: &WholeText, next: &TextLine, frame: &Frame, screen: &Screen) -> Option<bool> {
     let (first, last) = text.lines.first().zip(text.lines.last())?;
     let height = last.bounds.height().max(next.bounds.height());
-    if last.bounds.gap_down(next.bounds) * 10 >= height * 8 {
+    let leading = last.bounds.gap_down(next.bounds) as f32 / height as f32;
+    if leading > LOOSE_LEADING {
         return None;
     }
     let owners = [last, next].map(|line| owner(line, screen));
@@ -90,7 +95,8 @@ fn joint(text: &WholeText, next: &TextLine, frame: &Frame, screen: &Screen) -> O
         row.width() < 6 * height || last.text.ends_with(|c: char| c.is_ascii_digit() || ".!?:".contains(c));
     match control.map(|control| control.role) {
         _ if !may_wrap => None,
-        _ if is_mid_sentence => Some(true),
+        _ if is_mid_sentence => Some(leading < USUAL_LEADING),
+        _ if leading >= USUAL_LEADING => None,
         Some(Role::Button | Role::Tab) => Some(false),
         _ if had_no_room => Some(false),
         // A row's title and its second line often look alike.

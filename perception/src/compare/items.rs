@@ -81,8 +81,19 @@ impl<'a> Item<'a> {
             .min_by_key(|other| other.bounds.left)
             .filter(|_| !is_a_control || self.label.is_empty())
             .map(|other| &other.label);
+        let is_its_caption = |other: &&Self| {
+            let gap = self.bounds.top - other.bounds.bottom;
+            other.is_text
+                && (0..2 * other.bounds.height()).contains(&gap)
+                && (other.bounds.left - self.bounds.left).abs() < other.bounds.height()
+        };
+        let above = all
+            .iter()
+            .find(is_its_caption)
+            .filter(|_| self.is_text && !self.label.contains(char::is_alphabetic))
+            .map(|other| &other.label);
         own.into_iter()
-            .chain([beside])
+            .chain([beside, above])
             .flatten()
             .find(|text| !text.is_empty() && !self.label.starts_with(*text))
             .cloned()

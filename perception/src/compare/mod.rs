@@ -52,9 +52,27 @@ pub fn compare(before: &Shot, after: &Shot) -> Vec<Change> {
     for (was, is) in pair(&old, &new) {
         changes.extend(comparison.judge(was, is, [&old, &new]));
     }
-    for spot in comparison.spots.iter().flatten().filter(|spot| spot.strength > 1.0) {
-        if !changes.iter().any(|change| comparison.explains(change, spot)) {
-            changes.push(comparison.picture(spot, &old));
+    let is_one_density = before.frame.bounds() == after.frame.bounds();
+    let is_in_a_text = |spot: &Spot| old.iter().any(|item| item.is_text && spot.bounds.share_within(item.place) > 0.6);
+    for spot in comparison
+        .spots
+        .iter()
+        .flatten()
+        .filter(|spot| spot.is_bold || (spot.strength > 1.0 && (is_one_density || is_in_a_text(spot))))
+    {
+        if changes.iter().any(|change| comparison.explains(change, spot)) {
+            continue;
+        }
+        let picture = comparison.picture(spot, &old);
+        match changes
+            .iter_mut()
+            .find(|known| (known.kind, &known.label, &known.near) == (picture.kind, &picture.label, &picture.near))
+        {
+            Some(known) => {
+                let both = |a: Option<Rect>, b: Option<Rect>| a.into_iter().chain(b).reduce(Rect::union);
+                (known.before, known.after) = (both(known.before, picture.before), both(known.after, picture.after));
+            }
+            None => changes.push(picture),
         }
     }
     changes.sort_by_key(|change| comparison.places(change).next().map(|place| (place.top, place.left)));
@@ -130,11 +148,29 @@ impl<'a> Comparison<'a> {
         Some(self.spots.as_ref()?.iter().any(|spot| spot.strength > strength && meet(spot.bounds, item.place)))
     }
 
+    /// Whether both screens have the same words in an area, however they are parted into texts.
+    fn reads_the_same(&self, area: Rect) -> bool {
+        let [before, after] = [0, 1].map(|side| {
+            let lines = self.shots[side].screen.live_texts();
+            let words = lines.flat_map(|line| match line.words.len() {
+                0 => vec![line.clone()],
+                count => (0..count).filter_map(|at| line.part(at..at + 1)).collect(),
+            });
+            let inside = words.filter(|word| area.contains(word.bounds.scaled(self.factors[side]).centre()));
+            inside.map(|word| squeezed(&word.text)).collect::<String>()
+        });
+        before == after
+    }
+
     fn judge(&self, was: Option<&Item>, is: Option<&Item>, all: [&[Item]; 2]) -> Vec<Change> {
         let present = || was.into_iter().chain(is);
         let Some(subject) = was.or(is).filter(|_| present().all(|item| self.counts(item))) else { return Vec::new() };
         let differs = |strength| present().map(|item| self.differs(item, strength)).max().flatten();
         let is_surely_read = present().all(|item| item.is_text && item.confidence > SURE_READING);
+        let area = present().map(|item| item.place).fold(subject.place, Rect::union);
+        if subject.is_text && was.map(|item| &item.label) != is.map(|item| &item.label) && self.reads_the_same(area) {
+            return Vec::new();
+        }
         let change = |kind| Change {
             kind,
             role: if subject.is_text && matches!(subject.element.role, Role::Row | Role::Image) {

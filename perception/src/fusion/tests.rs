@@ -4,7 +4,13 @@ use tapsight_screen::Point;
 use super::*;
 
 fn control(role: Role, edges: [i32; 4]) -> Judgement {
-    Judgement { bounds: edges.into(), role, uses: Element::new(role, edges.into()).uses, state: Vec::new() }
+    Judgement {
+        bounds: edges.into(),
+        role,
+        uses: Element::new(role, edges.into()).uses,
+        state: Vec::new(),
+        has_clear_mark: false,
+    }
 }
 
 /// A line whose characters are each 20 pixels wide.

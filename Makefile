@@ -41,7 +41,7 @@ demo: setup
 	touch $@
 
 test-tools: setup .cache/speech/ready
-	scripts/install-packages postgresql fonts-noto-color-emoji fonts-wqy-microhei tesseract-ocr-chi-sim
+	scripts/install-packages patch postgresql fonts-noto-color-emoji fonts-wqy-microhei tesseract-ocr-chi-sim
 
 # The installs wait on the network while the build runs. Live sound breaks up on a busy machine, so its test runs alone.
 test: build-tools

@@ -1,6 +1,6 @@
 //! What a phrase says of an element's colour and of its part of the screen.
 
-use tapsight_screen::{Colour, Element, Screen};
+use tapsight_screen::{Colour, Cues, Element, Screen};
 
 use crate::Candidate;
 
@@ -15,10 +15,14 @@ fn is_in(list: &str, word: &str) -> bool {
 
 /// A part of the screen: across and down, each 0, 0.5 or 1 where it is given.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Region([Option<f32>; 2]);
+pub(crate) struct Region {
+    shares: [Option<f32>; 2],
+    /// Things are counted from it, as in "the second icon from the right".
+    is_start: bool,
+}
 
 impl Region {
-    fn of(words: &[String]) -> Option<Self> {
+    pub(crate) fn of(words: &[String]) -> Option<Self> {
         let has = |list| words.iter().any(|word| is_in(list, word));
         let middle = has("middle center centre").then_some(0.5);
         let side = |low, high| {
@@ -32,21 +36,19 @@ impl Region {
         };
         let is_one =
             has(PLACE_WORDS) && words.iter().all(|word| is_in(PLACE_WORDS, word) || is_in(PLACE_FILLERS, word));
-        is_one.then(|| Self([side("left", "right"), side("top upper", "bottom lower")]))
+        is_one.then(|| Self { shares: [side("left", "right"), side("top upper", "bottom lower")], is_start: false })
     }
 
     /// The tokens without "at the top right" at their end or "top right" at their start, and that region.
     pub(crate) fn split_from(tokens: &[String]) -> Option<(Vec<String>, Self)> {
         let at_the_end = (1..tokens.len()).find_map(|at| {
-            Some((
-                tokens[..at].to_vec(),
-                Self::of(&tokens[at + 1..]).filter(|_| is_in("at on in from near to", &tokens[at]))?,
-            ))
+            let region = Self::of(&tokens[at + 1..]).filter(|_| is_in("at on in from near to", &tokens[at]))?;
+            Some((tokens[..at].to_vec(), Self { is_start: is_in("from", &tokens[at]), ..region }))
         });
         // One word at the start is an order: "the top Edit" is the highest, wherever that is.
         let at_the_start = || {
             (2..tokens.len()).rev().find_map(|at| {
-                let region = Self::of(&tokens[..at]).filter(|region| region.0.iter().all(Option::is_some))?;
+                let region = Self::of(&tokens[..at]).filter(|region| region.shares.iter().all(Option::is_some))?;
                 Some((tokens[at..].to_vec(), region))
             })
         };
@@ -58,24 +60,46 @@ impl Region {
         let (area, mark) = (screen.bounds(), element.lines.first().map_or(element.bounds, |line| line.bounds).centre());
         let shares = [mark.x as f32 / area.width() as f32, mark.y as f32 / area.height() as f32];
         let gaps = self
-            .0
+            .shares
             .iter()
             .zip(shares)
             .filter_map(|(wanted, share)| wanted.map(|wanted| ((wanted - share).abs(), wanted == 0.5)));
-        gaps.map(|(gap, is_middle)| (gap < if is_middle { 0.3 } else { 0.5 }).then_some(gap)).sum()
+        gaps.map(|(gap, is_middle)| (self.is_start || gap < if is_middle { 0.3 } else { 0.5 }).then_some(gap)).sum()
     }
 
-    /// Those that lie in it. Unless they are to be counted, only the nearest, with any that are nearly as near.
+    /// The nearest to it, with any that are nearly as near. If they are to be counted: all that lie in it, or in the
+    /// row at that edge, in the order of counting.
     pub(crate) fn keep(self, candidates: Vec<Candidate>, screen: &Screen, are_counted: bool) -> Vec<Candidate> {
-        let measured: Vec<_> =
-            candidates.into_iter().filter_map(|each| Some((self.distance(&each.element, screen)?, each))).collect();
-        let least = measured.iter().map(|(distance, _)| *distance).fold(f32::MAX, f32::min);
-        measured
-            .into_iter()
-            .filter(|(distance, _)| are_counted || *distance <= least + 0.03)
-            .map(|(_, each)| each)
-            .collect()
+        let measure = |each: Candidate| {
+            Some((Self { is_start: self.is_start && are_counted, ..self }.distance(&each.element, screen)?, each))
+        };
+        let mut measured: Vec<_> = candidates.into_iter().filter_map(measure).collect();
+        let Some((least, nearest)) =
+            measured.iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(distance, each)| (*distance, each.element.bounds))
+        else {
+            return Vec::new();
+        };
+        let is_in_its_row = |each: &Candidate| each.element.bounds.is_level_with(nearest);
+        let in_its_row = measured.iter().filter(|(_, each)| is_in_its_row(each)).count();
+        let is_upright_count = self.is_start && self.shares[0].is_none();
+        measured.retain(|(distance, each)| match are_counted {
+            true => is_upright_count || in_its_row == 1 || is_in_its_row(each),
+            false => *distance <= least + 0.03,
+        });
+        if self.is_start {
+            measured.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        measured.into_iter().map(|(_, each)| each).collect()
     }
+}
+
+/// Those of this colour: by their ground if any has it, and otherwise by their text or icon.
+pub(crate) fn of_colour(candidates: Vec<Candidate>, name: &str) -> Vec<Candidate> {
+    let by = |colour: fn(Cues) -> Option<Colour>| {
+        let has_it = |each: &&Candidate| each.element.cues.and_then(colour).map(name_of) == Some(name);
+        Some(candidates.iter().filter(has_it).cloned().collect::<Vec<_>>()).filter(|found| !found.is_empty())
+    };
+    by(|cues| Some(cues.colour)).or_else(|| by(|cues| cues.ink)).unwrap_or_default()
 }
 
 /// The colour that a word names.
@@ -86,12 +110,12 @@ pub(crate) fn colour_named(word: &str) -> Option<&'static str> {
 }
 
 /// The everyday name of a colour.
-pub(crate) fn name_of(Colour(channels): Colour) -> &'static str {
+fn name_of(Colour(channels): Colour) -> &'static str {
     let [red, green, blue] = channels.map(f32::from);
     let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
     let hue = (3.0_f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
     match (most - least < 40.0, most, hue) {
-        (true, 225.0.., _) => "white",
+        (true, 243.0.., _) => "white",
         (true, ..60.0, _) => "black",
         (true, ..) => "grey",
         (.., ..15.0 | 345.0..) => "red",

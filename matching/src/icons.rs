@@ -25,6 +25,12 @@ pub fn are_synonyms(a: &str, b: &str) -> bool {
     crate::opposites::are_one_choice(a, b) || lists(a, b) || lists(b, a)
 }
 
+pub(crate) fn is_an_arrow(shape: &str) -> bool {
+    let names =
+        icon_names().iter().filter(|icon| icon.name == shape).flat_map(|icon| icon.synonyms.iter().chain([&icon.name]));
+    names.flat_map(|name| name.split(' ')).any(|word| ["arrow", "chevron"].contains(&word))
+}
+
 /// How well the phrase names the shape. An accessibility label may go on to give a state, as in "Wi-Fi. Off".
 pub(crate) fn names(phrase: &str, shape: &str, screen: &Screen) -> Option<f32> {
     let phrase = words(phrase.split(". ").next().unwrap_or(phrase));

@@ -2,9 +2,9 @@
 
 use tapsight_screen::{Affordance, Element, Point, Role, Screen};
 
-use crate::description::name_of;
+use crate::description::of_colour;
 use crate::meaning::Meaning;
-use crate::phrase::{self, Phrase};
+use crate::phrase::{self, Phrase, Relation};
 use crate::spelling::Wanted;
 use crate::words::{plain, words};
 use crate::{Basis, Candidate, Match, icons, place};
@@ -18,6 +18,8 @@ const TIE_OF_MEANING: f32 = 0.08;
 const READ_ONLY: f32 = 0.14;
 const CAPTION: f32 = 0.06;
 const NOT_THE_LABEL: f32 = 0.03;
+/// How near a neighbour is, in hundredths of the screen's shorter side.
+const NEXT_TO: i32 = 12;
 /// A wrapped text is looked for across this many lines.
 const MOST_WRAPPED_LINES: usize = 4;
 
@@ -87,10 +89,11 @@ impl Matcher {
 
     fn resolve(&mut self, scope: Scope, phrase: &Phrase) -> Option<Match> {
         let mut candidates = self.named(scope, phrase);
-        candidates.retain(|each| {
-            phrase.colour.is_none() || each.element.cues.map(|cues| name_of(cues.colour)) == phrase.colour
-        });
-        if candidates.is_empty() {
+        if let Some(colour) = phrase.colour {
+            candidates = of_colour(candidates, colour);
+        }
+        let is_unnamed = phrase.name.is_empty() && phrase.colour.is_none() && scope.doubt >= Basis::Kind;
+        if candidates.is_empty() && !(is_unnamed && phrase.anchor.is_some()) {
             return None;
         }
         let slack = scope.screen.width.min(scope.screen.height) as i32 / 100;
@@ -103,12 +106,30 @@ impl Matcher {
                 Match::Found(anchor) => vec![*anchor],
                 Match::Ambiguous(anchors) | Match::NotFound(anchors) => anchors,
             };
+            let is_a_picture = is_unnamed
+                && phrase.order.is_none()
+                && phrase.roles.iter().all(|role| matches!(role, Role::Icon | Role::Image));
+            let anything = Phrase { roles: phrase::ANYTHING, ..Phrase::default() };
+            let anything = if is_unnamed && phrase.order.is_none() { self.named(scope, &anything) } else { Vec::new() };
             let by_anchor = anchors.iter().flat_map(|anchor| {
                 let related = place::related(candidates.clone(), *relation, &anchor.element);
                 if phrase.order.is_some() {
-                    related.into_iter().map(|(_, each)| each).collect()
-                } else {
-                    place::nearest(related, slack)
+                    return related.into_iter().map(|(_, each)| each).collect();
+                }
+                let nearest = place::nearest(related, slack);
+                let is_within = |each: &Candidate| anchor.element.bounds.contains(each.element.point);
+                let has_one_level = *relation == Relation::Beside && !nearest.is_empty();
+                match place::part_of(anchor, *relation)
+                    .filter(|_| is_a_picture && !has_one_level && !nearest.iter().any(is_within))
+                {
+                    Some(own) => vec![own],
+                    // The speaker's word for a thing need not be the detector's, but then it must be the very next.
+                    None if nearest.is_empty() => {
+                        let mut next = place::related(anything.clone(), *relation, &anchor.element);
+                        next.retain(|(distance, _)| *distance < NEXT_TO * slack);
+                        place::nearest(next, slack)
+                    }
+                    None => nearest,
                 }
             });
             candidates = distinct(by_anchor.collect(), scope.screen);
@@ -135,6 +156,15 @@ impl Matcher {
         candidates.retain(|each| {
             each.basis <= scope.doubt && !(each.basis == Basis::Part && phrase.is_contradicted_by(&each.element.label))
         });
+        // Icon sets name an arrow by where it points.
+        if candidates.is_empty() && wanted.plain == "arrow" {
+            let is_one = |element: &&Element| element.icon.as_deref().is_some_and(icons::is_an_arrow);
+            candidates = scope
+                .elements()
+                .filter(is_one)
+                .map(|element| Candidate::new(element.clone(), Basis::Icon, 0.7))
+                .collect();
+        }
         if candidates.is_empty() && scope.doubt == Basis::Meaning {
             candidates = self.by_meaning(scope, &wanted);
         }

@@ -16,6 +16,7 @@ pub(crate) enum Order {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Relation {
     Beside,
+    Within,
     Toward(Direction),
 }
 
@@ -41,6 +42,8 @@ const RELATIONS: &[(&str, Relation)] = &[
     ("to the right of", Relation::Toward(Direction::Right)), ("on the right of", Relation::Toward(Direction::Right)),
     ("right of", Relation::Toward(Direction::Right)), ("right to", Relation::Toward(Direction::Right)), ("after", Relation::Toward(Direction::Right)),
     ("underneath", Relation::Toward(Direction::Down)), ("on top of", Relation::Toward(Direction::Up)),
+    ("at the left of", Relation::Toward(Direction::Left)), ("at the right of", Relation::Toward(Direction::Right)),
+    ("in", Relation::Within), ("inside", Relation::Within), ("within", Relation::Within), ("of", Relation::Within), ("besides", Relation::Beside),
     ("adjacent to", Relation::Beside), ("in front of", Relation::Beside),
     ("below", Relation::Toward(Direction::Down)), ("under", Relation::Toward(Direction::Down)), ("beneath", Relation::Toward(Direction::Down)),
     ("above", Relation::Toward(Direction::Up)), ("over", Relation::Toward(Direction::Up)),
@@ -50,6 +53,7 @@ const RELATIONS: &[(&str, Relation)] = &[
 #[rustfmt::skip]
 const NOUNS: &[(&str, &[Role])] = &[
     ("radio button", &[Role::Radio]), ("text field", &[Role::Field]), ("text box", &[Role::Field]), ("check box", &[Role::Checkbox]),
+    ("tick mark", &[Role::Checkbox]), ("check mark", &[Role::Checkbox]),
     ("button", &[Role::Button, Role::Icon]), ("icon", &[Role::Icon]), ("field", &[Role::Field]), ("textbox", &[Role::Field]),
     ("input", &[Role::Field]), ("box", &[Role::Field, Role::Checkbox]), ("switch", &[Role::Switch]), ("toggle", &[Role::Switch, Role::Checkbox]),
     ("checkbox", &[Role::Checkbox]), ("radio", &[Role::Radio]), ("option", &[Role::Radio, Role::Row]), ("tab", &[Role::Tab]), ("row", &[Role::Row]),
@@ -58,7 +62,7 @@ const NOUNS: &[(&str, &[Role])] = &[
     ("bar", &[Role::Field]), ("text", &[Role::Text, Role::Link, Role::Row, Role::Button, Role::Tab]), ("result", &[Role::Row]), ("suggestion", &[Role::Row]),
 ];
 /// Where only its place tells it from the rest, an "option" is anything at all.
-const ANYTHING: &[Role] = &[
+pub(crate) const ANYTHING: &[Role] = &[
     Role::Button,
     Role::Icon,
     Role::Field,
@@ -159,6 +163,13 @@ pub(crate) fn readings(text: &str) -> Vec<Phrase> {
     if let Some((rest, region)) = Region::split_from(&bare) {
         readings.extend(related(&rest).into_iter().map(|reading| Phrase { region: Some(region), ..reading }));
     }
+    // "The top left corner" means whatever can be touched there.
+    let corner = Region::of(&bare).filter(|_| bare.iter().any(|word| word == "corner"));
+    readings.extend(corner.map(|region| Phrase {
+        roles: &ANYTHING[..ANYTHING.len() - 1],
+        region: Some(region),
+        ..Phrase::default()
+    }));
     readings.retain(|reading| *reading != Phrase { name: text.trim().to_owned(), ..Phrase::default() });
     for reading in readings.iter_mut().filter(|each| {
         each.name.is_empty()
@@ -175,12 +186,26 @@ pub(crate) fn readings(text: &str) -> Vec<Phrase> {
 
 /// Whether a phrase points at something on the present screen by its order, colour or place, as "the second picture" does.
 pub fn describes_a_place(text: &str) -> bool {
-    let is_placed = |reading: &Phrase| reading.order.is_some() || reading.colour.is_some() || reading.anchor.is_some();
-    let is_pointed_at = |reading: &Phrase| reading.anchor.is_some() && !reading.roles.is_empty();
+    let is_placed = |reading: &Phrase| reading.order.is_some() || reading.colour.is_some();
+    // "The sound option in Settings" says where to go, and "the icon in the third row" where to look.
+    let is_pointed_at = |reading: &Phrase| match &reading.anchor {
+        Some((Relation::Within, holder)) => describes_a_place(holder),
+        anchor => anchor.is_some() && !reading.roles.is_empty(),
+    };
     readings(text).iter().any(|reading| {
         reading.region.is_some() || is_pointed_at(reading) || (reading.name.is_empty() && is_placed(reading))
     }) || (1..tokens(text).len())
         .any(|at| RELATIONS.iter().any(|(words, _)| words.contains(' ') && opens_with(&tokens(text)[at..], words)))
+}
+
+/// Whether a phrase says what its element looks like, as "the share icon" does. Only who sees it would say so.
+pub fn describes_a_look(text: &str) -> bool {
+    let is_a_look =
+        |roles: &[Role]| !roles.is_empty() && roles.iter().all(|role| matches!(role, Role::Icon | Role::Image));
+    readings(text).iter().any(|reading| reading.anchor.is_none() && is_a_look(reading.roles))
+        || tokens(text)
+            .windows(2)
+            .any(|pair| ["which", "that"].contains(&pair[0].as_str()) && ["says", "reads"].contains(&pair[1].as_str()))
 }
 
 fn without_asides(tokens: &[String]) -> Vec<String> {

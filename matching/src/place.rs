@@ -1,9 +1,9 @@
 //! Choosing among like elements by where they are.
 
-use tapsight_screen::{Direction, Element, Rect};
+use tapsight_screen::{Affordance, Direction, Element, Rect};
 
-use crate::Candidate;
 use crate::phrase::{Order, Relation};
+use crate::{Basis, Candidate};
 
 /// Where an element's words are: a row spans the screen, but what is "left of" its name is judged from the name.
 fn place(element: &Element) -> Rect {
@@ -18,6 +18,7 @@ pub(crate) fn related(candidates: Vec<Candidate>, relation: Relation, anchor: &E
         let (across, down) = (from.gap_across(to).max(0), from.gap_down(to).max(0));
         let is_level = anchor.bounds.is_level_with(to) || candidate.element.bounds.is_level_with(from);
         match relation {
+            Relation::Within => anchor.bounds.contains(to.centre()).then_some(0),
             Relation::Beside if is_level => Some(across / 8),
             // A neighbouring row's button is no answer, so what is not level must be right above or below.
             Relation::Beside => (across == 0 && down < 2 * from.height()).then_some(1000 + down),
@@ -33,6 +34,21 @@ pub(crate) fn related(candidates: Vec<Candidate>, relation: Relation, anchor: &E
     let mut related: Vec<_> = others.filter_map(|candidate| Some((distance(&candidate)?, candidate))).collect();
     related.sort_by_key(|(distance, _)| *distance);
     related
+}
+
+/// The part of a card or a row that lies this way from its text, where its picture or its icon is.
+pub(crate) fn part_of(anchor: &Candidate, relation: Relation) -> Option<Candidate> {
+    let (whole, text) = (anchor.element.bounds, place(&anchor.element));
+    let part = match relation {
+        Relation::Toward(Direction::Up) => Rect { bottom: text.top, ..whole },
+        Relation::Toward(Direction::Left) | Relation::Beside => Rect { right: text.left, ..whole },
+        _ => return None,
+    };
+    let mut found = Candidate { basis: Basis::Kind, ..anchor.clone() };
+    found.element.point = part.centre();
+    let has_text_there = anchor.element.lines.iter().any(|line| part.contains(line.bounds.centre()));
+    (part.width().min(part.height()) > 2 * text.height() && !has_text_there && anchor.element.affords(Affordance::Tap))
+        .then_some(found)
 }
 
 /// The nearest, with any that are as near give or take `slack`.

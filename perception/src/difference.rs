@@ -105,12 +105,18 @@ pub(crate) struct Spot {
 pub(crate) fn spots(a: &Picture, b: &Picture, drift: i32, least: f32) -> Vec<Spot> {
     let whole = Rect::new(0, 0, a.width, a.height);
     let bands: Vec<i32> = (0..a.height).step_by(TILE as usize).collect();
+    // What only one picture has could slip out of the other's tiles, so each is looked for in the other.
     let in_band = |&top: &i32| {
-        let shift = band_shift(a, b, top, drift);
-        let tiles = (0..a.width)
-            .step_by(TILE as usize)
-            .map(|left| Rect::new(left, top, left + TILE, top + TILE).intersection(whole));
-        tiles.filter_map(|tile| compare_tile(a, b, tile, shift, least)).collect::<Vec<_>>()
+        let tiles = || {
+            (0..a.width)
+                .step_by(TILE as usize)
+                .map(|left| Rect::new(left, top, left + TILE, top + TILE).intersection(whole))
+        };
+        let one_way = |(own, other)| {
+            let shift = band_shift(own, other, top, drift);
+            tiles().filter_map(move |tile| compare_tile(own, other, tile, shift, least))
+        };
+        [(a, b), (b, a)].into_iter().flat_map(one_way).collect::<Vec<_>>()
     };
     let mut joined: Vec<Spot> = Vec::new();
     for mut spot in pool::map(&bands, in_band).into_iter().flatten() {
@@ -150,9 +156,7 @@ fn compare_tile(a: &Picture, b: &Picture, tile: Rect, shift: i32, least: f32) ->
         a.contrast(around).max(b.contrast(Rect { top: around.top + shift, bottom: around.bottom + shift, ..around }));
     let allowance = |share: f32| NOISE + share * f32::from(contrast);
     let strength = |Point { x, y }, (across, down): (i32, i32)| {
-        let (other_x, other_y) = (x + across, y + down + shift);
-        let distance = b.distance(a.at(x, y), other_x, other_y).max(a.distance(b.at(other_x, other_y), x, y));
-        f32::from(distance) / allowance(EDGE_NOISE)
+        f32::from(b.distance(a.at(x, y), x + across, y + down + shift)) / allowance(EDGE_NOISE)
     };
     let mut best = (f32::MAX, SLIPS[0]);
     for slip in SLIPS {

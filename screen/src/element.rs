@@ -191,6 +191,9 @@ pub struct Cues {
     pub shape: Shape,
     /// Its commonest colour.
     pub colour: Colour,
+    /// The colour of its text or its icon.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ink: Option<Colour>,
 }
 
 impl Cues {
@@ -216,7 +219,7 @@ impl Cues {
         } else {
             Shape::Wide
         };
-        Self { size, position, shape, colour }
+        Self { size, position, shape, colour, ink: None }
     }
 }
 

@@ -52,6 +52,13 @@ fn what_may_fail_later_is_a_warning_with_its_line() {
 }
 
 #[test]
+fn what_does_not_mean_what_it_seems_to_is_a_warning() {
+    let commands = "- assertNotVisible: Total (net\n- runFlow: {when: {visible: {below: {id: '*x'}}}, commands: [back]}\n- assertTrue: 1 == 2\n- inputText: (fine";
+    let ran = Workspace::new().flow("flow.yaml", commands).offline(&["check", "."]).prints("errors: 0, warnings: 3");
+    assert!(ran.stderr.contains("flow.yaml:3: warning: \"Total (net\" is no valid pattern, so it is taken literally"));
+}
+
+#[test]
 fn a_flow_reads_the_same_however_it_was_saved() {
     let plain = "appId: a.b\n---\n- inputText: Zoë\n- runScript: café.js\n";
     let (marked, windows) = (format!("\u{feff}{plain}"), plain.replace('\n', "\r\n"));

@@ -50,6 +50,7 @@ fn shards_cover_every_flow_once_and_their_reports_merge() {
     assert!(shares.iter().all(|flows| flows.len() < 9) && shares.concat().len() == 9);
     workspace.offline(&["merge", "part1", "part2", "part3", "--format", "JUNIT"]).prints("9 passed, 0 failed");
     assert_eq!(workspace.read("report.xml").matches("<testcase ").count(), 9);
+    workspace.offline(&["merge", "part1", "part3"]).reports("ERROR: shard 2/3: its results are missing");
 
     let workspace = workspace.flow("flows/00.yaml", PASS);
     assert_eq!(share(&workspace, 2).into_iter().filter(|flow| !flow.starts_with("00")).collect::<Vec<_>>(), shares[1]);
@@ -77,8 +78,7 @@ fn devices_behind_two_adb_servers_share_a_suite_or_each_run_it() {
 
 #[test]
 fn a_pass_at_the_second_try_is_flaky_and_odd_text_stays_text_in_both_reports() {
-    let header =
-        "appId: dev.tapsight.demo\nname: \"<script>alert(1)</script> & \\x07co\"\nproperties: {owner: a<b}\n---\n";
+    let header = "appId: dev.tapsight.demo\nname: \"<script>alert(1)</script> & \\x07co\"\nproperties: {owner: a<b, seen: \"\\uFFFE\\uFFFF\"}\n---\n";
     let workspace = Workspace::new().file(
         "flow.yaml",
         header.to_owned() + "- tapOn: Collect\n- extendedWaitUntil: {visible: Score 20, timeout: 1}",
@@ -177,6 +177,35 @@ fn ctrl_c_leaves_a_valid_report_of_what_ran() {
         roxmltree::Document::parse(&workspace.read("junit.xml")).unwrap().root_element().attribute("errors"),
         Some("2")
     );
+}
+
+#[test]
+fn a_killed_run_merges_as_what_it_finished_and_no_pass() {
+    let (workspace, phone) = (three_flows(), Phone::new());
+    workspace.test(&phone, &["1.yaml"]).succeeds();
+    let mut run = start(&workspace, &phone, &["."], "waiting");
+    run.kill().and_then(|()| run.wait()).unwrap();
+    workspace.offline(&["merge", "tapsight-results"]).reports("1 passed, 0 failed, 2 not finished");
+    assert_eq!(verdicts(&workspace.report()), ["1 Passed", "2 Error", "3 Error"]);
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_status() {
+    let (workspace, phone) = (
+        Workspace::new().flow("flow.yaml", "- assertTrue: ${'$6' == '$7'}").flow("bad/flow.yaml", "- tpaOn: A"),
+        Phone::new(),
+    );
+    for (arguments, status) in [(["test", "flow.yaml"], 1), (["check", "bad"], 2), (["check", "flow.yaml"], 0)] {
+        let closed = std::io::pipe().unwrap().1;
+        let ran = phone
+            .command()
+            .current_dir(workspace.0.path())
+            .args(arguments)
+            .stdout(closed)
+            .stderr(Stdio::null())
+            .status();
+        assert_eq!(ran.unwrap().code(), Some(status), "{arguments:?}");
+    }
 }
 
 #[test]

@@ -117,6 +117,12 @@ impl Phone {
         self.js(&format!("state.user = 'ada@example.com'; location.hash = '{page}'; show()"));
     }
 
+    /// Puts this HTML in the place of the demo app's page. `hit(name)` adds to the list `hits`.
+    pub fn show(&self, html: &str) -> &Self {
+        self.js(&format!("globalThis.hits = []; globalThis.hit = name => hits.push(name); document.querySelector('main').innerHTML = {}; 0", Value::from(format!("<section>{html}</section>"))));
+        self
+    }
+
     pub fn with(self, faults: Faults) -> Self {
         self.0.set_faults(faults).unwrap();
         self

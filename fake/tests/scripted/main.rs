@@ -3,6 +3,7 @@
 mod acting;
 mod advice;
 mod exploring;
+mod failures;
 mod flows;
 mod gate;
 mod goals;

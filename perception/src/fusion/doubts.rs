@@ -1,16 +1,12 @@
 //! Which states the pixels leave open. The detector is often wrong about `disabled` and `selected` on controls unlike
 //! those that it learned from, so its word counts only where the colours agree.
 
-use tapsight_screen::{Element, Frame, Role, State};
+use tapsight_screen::{Element, Role, State};
 
 use crate::content::Paint;
 
-pub(super) fn note(frame: &Frame, elements: &mut [Element]) {
-    let paint_of = |element: &Element| match element.role {
-        Role::Region => Paint::default(),
-        _ => Paint::of(frame, element.lines.first().map_or(element.bounds, |line| line.bounds)),
-    };
-    let paints: Vec<_> = elements.iter().map(paint_of).collect();
+/// `paints` are the colours of each element's first line, or of its icon.
+pub(super) fn note(elements: &mut [Element], paints: &[Paint]) {
     for at in 0..elements.len() {
         let element = &elements[at];
         let is_in_its_bar =

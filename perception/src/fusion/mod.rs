@@ -5,10 +5,12 @@ mod naming;
 mod paragraphs;
 mod points;
 
-use tapsight_screen::{Affordance, Cues, Element, Frame, Rect, Role, Screen, State, TextLine, Use, in_reading_order};
+use tapsight_screen::{
+    Affordance, Colour, Cues, Element, Frame, Rect, Role, Screen, State, TextLine, Use, in_reading_order,
+};
 
 use crate::affordance::Judgement;
-use crate::content::{Content, Icon, commonest_colour};
+use crate::content::{Content, Icon, Paint, commonest_colour};
 use crate::regions::Regions;
 
 /// How sure an icon is to be one, by whether its shape is known.
@@ -45,9 +47,17 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     points::place(&mut elements, &regions.marks);
     elements.extend(panes);
     naming::name(&mut elements);
-    doubts::note(frame, &mut elements);
-    for element in &mut elements {
-        element.cues = Some(Cues::of(element.bounds, frame.bounds(), commonest_colour(frame, element.bounds)));
+    let paint_of = |element: &Element| match (element.lines.first(), element.role) {
+        (Some(line), _) => Paint::of(frame, line.bounds),
+        (None, Role::Region | Role::Image | Role::Row) => Paint::default(),
+        _ => Paint::of(frame, element.bounds),
+    };
+    let paints: Vec<_> = elements.iter().map(paint_of).collect();
+    doubts::note(&mut elements, &paints);
+    for (element, paint) in elements.iter_mut().zip(paints) {
+        let mut cues = Cues::of(element.bounds, frame.bounds(), commonest_colour(frame, element.bounds));
+        cues.ink = (!element.lines.is_empty() || element.role == Role::Icon).then_some(Colour(paint.ink));
+        element.cues = Some(cues);
     }
     in_reading_order(&mut content.covered_lines, |line| line.bounds);
     texts.append(&mut content.covered_lines);

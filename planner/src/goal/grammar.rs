@@ -1,5 +1,7 @@
 //! The English of one clause: its verb, and what that is aimed at.
 
+use tapsight_matching::{describes_a_look, describes_a_place};
+
 use super::clauses::{Token, bare, joined, split_at, strip};
 use super::entries::{self, field_name};
 use super::{Gesture, Intent, Kind, Wish};
@@ -98,7 +100,9 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
         {
             vec![Intent::Unfold]
         }
-        Verb::Wish(Kind::Open | Kind::Choose) if tapsight_matching::describes_a_place(&joined(object)) => {
+        Verb::Wish(Kind::Open | Kind::Choose)
+            if describes_a_place(&joined(object)) || (said[0].is("select") && describes_a_look(&joined(object))) =>
+        {
             vec![touch(Gesture::Tap, object)]
         }
         Verb::Wish(Kind::Open)

@@ -1,6 +1,6 @@
 //! Touching what the goal names outright.
 
-use tapsight_matching::{Basis, Match, Matcher, describes_a_place, reads_as, words};
+use tapsight_matching::{Basis, Match, Matcher, describes_a_look, describes_a_place, reads_as, words};
 use tapsight_screen::{Element, Role, State};
 
 use super::{Aim, Pursuit, Turn};
@@ -40,7 +40,7 @@ impl Pursuit {
         let Some(control) = named.into_iter().chain(in_text).find(|control| !self.has_tried(Move::Tap(control.key())))
         else {
             // A description is of this screen, so nothing is opened to look for it.
-            return if describes_a_place(phrase) {
+            return if describes_a_place(phrase) || describes_a_look(phrase) {
                 Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))))
             } else {
                 self.search(&Wish::to_open(phrase), false, matcher)

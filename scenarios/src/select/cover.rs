@@ -42,6 +42,9 @@ pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> 
     let name = rival.map(|rival| {
         (0..views.len()).find(|&each| !views[each].text.is_empty() && line_of(each).any(|holder| holder == rival))
     });
+    // A large view with only a description may be a scrim.
+    let shows_something = !view.text.trim().is_empty()
+        || (!view.description.is_empty() && view.bounds.area() * 20 < sight.frame.bounds().area());
     match name {
         Some(Some(named)) if !view.text.is_empty() || sight.frame.is_black() || is_seen(&views[named], sight) => {
             Some(format!("covered by \"{}\"", views[named].text))
@@ -55,7 +58,7 @@ pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> 
         {
             Some("behind a dialog".into())
         }
-        _ if !view.text.trim().is_empty() && is_blank(view.bounds, sight) => Some("clipped or painted over".into()),
+        _ if shows_something && is_blank(view.bounds, sight) => Some("clipped or painted over".into()),
         _ => None,
     }
 }

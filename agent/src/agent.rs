@@ -6,7 +6,7 @@ use tapsight_executor::{Device, DeviceError, Server, is_same};
 use tapsight_matching::Matcher;
 use tapsight_perception::{ModelError, Options, Perceiver};
 use tapsight_planner::{Control, Effect, Observation, Secrets};
-use tapsight_screen::{Frame, Screen};
+use tapsight_screen::{Frame, Point, Screen};
 
 use crate::hierarchy::Hierarchy;
 use crate::{AgentError, CrashWatch};
@@ -75,6 +75,8 @@ pub struct Agent {
     pub(crate) crashes: CrashWatch,
     /// The field that was last touched, which text without a target goes into.
     pub(crate) focus: Option<Control>,
+    /// Where the last touch went.
+    pub(crate) touched: Option<Point>,
     latest: Option<Sight>,
     /// The latest frame and when it was taken, until something looks at it.
     pub(crate) unseen: Option<(Frame, Instant)>,
@@ -96,7 +98,7 @@ impl Agent {
     /// As [`Agent::new`], with another way to see and to match.
     pub fn with_vision(device: Device, vision: impl Vision + 'static, matcher: Matcher) -> Result<Self, AgentError> {
         device.wake()?;
-        let (secrets, hierarchy, crashes, focus, latest, unseen, passing) = Default::default();
+        let (secrets, hierarchy, crashes, focus, touched, latest, unseen, passing) = Default::default();
         Ok(Self {
             device,
             matcher,
@@ -105,6 +107,7 @@ impl Agent {
             hierarchy,
             crashes,
             focus,
+            touched,
             latest,
             unseen,
             passing,

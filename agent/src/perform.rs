@@ -104,6 +104,7 @@ impl Agent {
             }
         };
         if control.is_some() || matches!(action, Action::Launch { .. }) {
+            self.touched = control.as_ref().map(|_| point);
             self.focus = control.filter(|control| control.role == Role::Field);
         }
         let describe = |action: &Action| match (action, typed) {

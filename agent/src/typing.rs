@@ -35,16 +35,15 @@ impl Agent {
 
     /// The keys that put the caret after all the text of the field that was last touched.
     pub fn keys_to_end_of_field(&self, screen: &Screen) -> Vec<Key> {
-        let is_it = |field: &&Element| {
-            self.focus
-                .as_ref()
-                .is_some_and(|focus| field.role == Role::Field && field.bounds.overlap(focus.bounds) > 0.3)
-        };
-        // End goes only to the end of a line. Two lines may be one and a label, unless the first is full.
-        let is_wrapped = screen.elements.iter().find(is_it).is_some_and(|field| match &field.lines[..] {
-            [first, _] => first.bounds.width() * 2 > field.bounds.width(),
-            lines => lines.len() > 2,
+        let touched = screen.elements.iter().filter(|element| {
+            element.role != Role::Region && self.touched.is_some_and(|point| element.bounds.contains(point))
         });
+        // End goes only to the end of a line. Two lines may be one and a label, unless the first is full.
+        let is_wrapped =
+            touched.min_by_key(|element| element.bounds.area()).is_some_and(|field| match &field.lines[..] {
+                [first, _] => first.bounds.width() * 2 > field.bounds.width(),
+                lines => lines.len() > 2,
+            });
         is_wrapped.then_some(Key::PAGE_DOWN).into_iter().chain([Key::END]).collect()
     }
 
@@ -80,7 +79,7 @@ impl Agent {
     ) -> Result<(bool, Typed), AgentError> {
         let mut before = sight.clone();
         if let Some((field, point, erase)) = field {
-            self.focus = Some(field);
+            (self.focus, self.touched) = (Some(field), Some(point));
             self.device.perform(&Input::Tap(point))?;
             self.wait_for_effect(&sight.frame)?;
             self.device.perform(&Input::Press(

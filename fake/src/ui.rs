@@ -261,6 +261,18 @@ impl Ui {
         self.flip(Role::Checkbox, label);
     }
 
+    /// A checkbox with its text well to its right. A tap on the box flips it; this says whether the text is tapped.
+    pub fn task(&mut self, label: &str) -> bool {
+        let (mut task, is_on) = (self.next_row(Role::Checkbox, &[label], 0, WIDTH), self.value(label) == "on");
+        (task.point.x, task.lines[0]) = (ICON / 2, line(label, 2 * ICON, task.lines[0].bounds.top));
+        task.state.extend(is_on.then_some(State::Checked));
+        let tap = self.place(task);
+        if tap.is_some_and(|at| at.x < ICON) {
+            self.set(label, if is_on { "" } else { "on" });
+        }
+        tap.is_some_and(|at| at.x >= ICON)
+    }
+
     /// A radio button, whose label becomes its group's value.
     pub fn radio(&mut self, group: &str, label: &str) -> bool {
         let is_tapped = self.toggle(Role::Radio, label, self.value(group) == label);

@@ -91,6 +91,12 @@ impl Matcher {
         let mut candidates = self.named(scope, phrase);
         if let Some(colour) = phrase.colour {
             candidates = of_colour(candidates, colour);
+            // The colour says more than the noun: a plain patch may be called a box, a button or a square.
+            if candidates.is_empty() && phrase.name.is_empty() {
+                let mut blank = self.named(scope, &Phrase { roles: phrase::ANYTHING, ..Phrase::default() });
+                blank.retain(|each| each.element.label.is_empty() && each.element.affords(Affordance::Tap));
+                candidates = of_colour(blank, colour);
+            }
         }
         let is_unnamed = phrase.name.is_empty() && phrase.colour.is_none() && scope.doubt >= Basis::Kind;
         if candidates.is_empty() && !(is_unnamed && phrase.anchor.is_some()) {

@@ -25,6 +25,11 @@ impl Control {
         says(YES, self) || words(&self.label).first().is_some_and(|first| first == "yes" || first == "confirm")
     }
 
+    /// It agrees and says to what, as "Save item" does.
+    pub(crate) fn opens_by_affirming(&self) -> bool {
+        words(&self.label).first().is_some_and(|first| YES.split(',').any(|phrase| phrase == first))
+    }
+
     pub(crate) fn declines(&self) -> bool {
         says(NO, self)
     }

@@ -111,6 +111,16 @@ pub(crate) fn sender<'a>(controls: &'a [Control], fields: &[Field]) -> Option<&'
     let is_caption = |control: &Control| fields.iter().any(|field| field.name == control.label);
     usable()
         .find(|control| control.affirms() && is_past(control))
-        .or_else(|| usable().find(|control| control.role == Role::Button && is_past(control) && !is_caption(control)))
+        .or_else(|| {
+            usable().find(|control| control.role == Role::Button && is_past(control) && control.opens_by_affirming())
+        })
+        .or_else(|| {
+            usable().find(|control| {
+                control.role == Role::Button
+                    && is_past(control)
+                    && !is_caption(control)
+                    && (control.label.is_empty() || control.label.contains(char::is_alphabetic))
+            })
+        })
         .or_else(|| usable().find(|control| control.affirms()))
 }

@@ -11,6 +11,9 @@ use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step};
 /// A control that is this many strokes away is taken to be gone.
 const MOST_STROKES: usize = 12;
 
+/// The top left corner, in hundredths of the screen.
+const CORNER: i32 = 15;
+
 /// What is on the screen now.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct View {
@@ -95,6 +98,8 @@ pub(crate) struct Navigator {
     /// What has been done to bring a control into view, since this screen was entered.
     sought: HashMap<(String, Move), usize>,
     openers: HashMap<PageId, String>,
+    /// The icon that leads a bar and has opened a drawer, and that drawer.
+    drawer: Option<(Control, PageId)>,
     has_asked_keyboard_to_go: bool,
 }
 
@@ -115,7 +120,7 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
 impl Navigator {
     pub(crate) fn new(map: AppMap) -> Self {
         let (view, trail, barred, ends, sought, openers) = Default::default();
-        Self { map, view, trail, barred, ends, sought, openers, has_asked_keyboard_to_go: false }
+        Self { map, view, trail, barred, ends, sought, openers, drawer: None, has_asked_keyboard_to_go: false }
     }
 
     /// Takes in the screen that a step led to, and gives the view from before it.
@@ -156,9 +161,32 @@ impl Navigator {
         }
         if let Some(control) = step.and_then(Step::control).filter(|_| from != Some(page)) {
             self.openers.entry(page).or_insert_with(|| control.label.clone());
+            if control.is_icon
+                && !control.leads_up()
+                && control.percent.iter().all(|share| *share < CORNER)
+                && screen.overlay.is_some()
+            {
+                self.drawer = Some((control.clone(), page));
+            }
         }
         let opened_by = self.openers.get(&page).cloned();
         Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by }))
+    }
+
+    /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.
+    pub(crate) fn drawer_from(&self, page: PageId) -> Option<(Move, PageId)> {
+        let (icon, drawer) = self.drawer.as_ref()?;
+        let made = Move::Tap(icon.key());
+        let is_known = self.map.page(page).exits().iter().any(|(exit, _)| *exit == made);
+        (self.has(page, icon) && !is_known && page != *drawer).then_some((made, *drawer))
+    }
+
+    /// Whether a page has this control in the same place, as each page has a bar's tabs.
+    pub(crate) fn has(&self, page: PageId, control: &Control) -> bool {
+        let known = self.map.page(page).known(&control.key()).filter(|_| !control.label.is_empty());
+        known.is_some_and(|known| {
+            known.control.role == control.role && known.control.bounds.overlap(control.bounds) > 0.6
+        })
     }
 
     pub(crate) fn can_scroll(&self, toward: Direction) -> bool {
@@ -180,14 +208,18 @@ impl Navigator {
         let mut queue = VecDeque::from([start]);
         while let Some(from) = queue.pop_front() {
             let Way { length, first, .. } = ways[&from].clone();
-            let back = trail.windows(2).find(|pair| pair[1] == from).map(|pair| (Move::Back, pair[0]));
+            // A menu has closed by the time that Back leaves the page which it opened.
+            let before = trail.iter().position(|page| *page == from).map_or(&[][..], |at| &trail[..at]);
+            let is_left_open = |page: &&PageId| !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay();
+            let back = before.iter().rfind(is_left_open).or(before.last()).map(|page| (Move::Back, *page));
+            let drawer = self.drawer_from(from);
             let exits = self
                 .map
                 .page(from)
                 .exits()
                 .iter()
                 .filter(|(made, _)| *made != Move::Back || from == *trail.first().unwrap_or(&start));
-            for (made, to) in back.iter().chain(exits) {
+            for (made, to) in back.iter().chain(exits).chain(&drawer) {
                 if !ways.contains_key(to) && !self.barred.contains(&(from, made.clone())) {
                     let first = first.clone().or_else(|| Some(made.clone()));
                     ways.insert(*to, Way { length: length + 1, first, last: Some((from, made.clone())) });

@@ -15,7 +15,7 @@ use tungstenite::{Message, WebSocket};
 use crate::run::Owned;
 
 const PATIENCE: Duration = Duration::from_secs(60);
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
+const FLAGS: &str = "--headless --disable-features=OverscrollHistoryNavigation --disable-gpu --disable-quic --no-first-run --disable-background-networking \
     --disable-component-update --disable-sync --disable-extensions --disable-lcd-text --hide-scrollbars --mute-audio \
     --disable-dev-shm-usage --no-proxy-server --remote-debugging-port=0 --font-render-hinting=none \
     --disable-renderer-backgrounding --disable-backgrounding-occluded-windows --disable-background-timer-throttling";

@@ -70,11 +70,11 @@ fn what_the_hierarchy_lists_is_not_tapped_while_it_is_covered_or_clipped() {
     let button =
         "<button id=send onclick=\"hit('send')\" style='position: fixed; bottom: 90px; left: 150px'>Send now</button>";
     let snackbar = "<div id=bar onclick=\"hit('bar')\" style='position: fixed; inset: auto 8px 80px; height: 70px; padding: 20px; background: #333; color: #fff'>Draft saved</div>";
-    phone.show(&format!("{button}{snackbar}<div style='height: 0; overflow: hidden'><button onclick=\"hit('clipped')\">More</button></div>"));
+    phone.show(&format!("{button}{snackbar}<div style='height: 0; overflow: hidden'><button onclick=\"hit('clipped')\">Details</button></div>"));
     for selector in ["Send now", "{id: send}"] {
         play(&phone, &format!("- tapOn: {selector}")).reports("covered by \"Draft saved\"");
     }
-    play(&phone, "- tapOn: More").reports("clipped");
+    play(&phone, "- tapOn: Details").reports("clipped");
     phone.js("bar.remove()");
     play(&phone, "- tapOn: {id: send}").succeeds();
     assert_eq!(phone.js("hits"), json!(["send"]));

@@ -20,7 +20,7 @@ fn each_near_miss_says_why_it_lost() {
         ("{text: Dark theme, below: Nickname}", "is there, but not below (text \"Nickname\")"),
         ("{text: Dark theme, role: button}", "is there, but not a button"),
         ("{text: Dark theme, index: 2}", "`index` is 2 and only 1 like it show"),
-        ("Dark", "\"Dark theme\" at 67,120, which says more"),
+        ("Dark", "\"Dark theme\" at 51,120, which says more"),
     ] {
         let failure = play(&shop_at("Settings"), &format!("- assertVisible: {selector}"));
         assert!(failure.contains(reason), "{failure}");

@@ -7,6 +7,7 @@ mod failures;
 mod flows;
 mod gate;
 mod goals;
+mod navigating;
 mod secrets;
 mod support;
 mod voice;

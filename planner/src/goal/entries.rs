@@ -6,7 +6,7 @@ use crate::values::Entry;
 const FIELD_WORDS: &str = "the a an its it my both all each every text textbox textboxes field fields box boxes input inputs area \
     textarea below above and , : with as to into in of is named called titled saying using value new";
 /// After one of these comes a value, however it is written.
-const NAMING_WORDS: &str = "named called titled saying reading :";
+pub(super) const NAMING_WORDS: &str = "named called titled saying reading :";
 const PREPOSITIONS: &str = "to in into on at for from under as by of";
 const DETERMINERS: &str = "the my a an this that our your another new";
 

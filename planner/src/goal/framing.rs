@@ -30,8 +30,10 @@ pub(super) fn strip(original: Vec<Token>) -> Vec<Token> {
     {
         tokens.drain(..skipped);
     }
-    tokens
-        .truncate((2..tokens.len()).find(|&at| strip_phrase(&tokens[at..], REASONS).is_some()).unwrap_or(tokens.len()));
+    // In "open the menu, I am hungry" it comes last.
+    let is_an_aside = |at: usize| tokens[at - 1].is(",") && tokens[at].is("i im") && !tokens[0].is("i im my in on");
+    let is_reason = |at: &usize| strip_phrase(&tokens[*at..], REASONS).is_some() || is_an_aside(*at);
+    tokens.truncate((2..tokens.len()).find(is_reason).unwrap_or(tokens.len()));
     while tokens.pop_if(|last| last.is(", . please pls")).is_some() {}
     if tokens.is_empty() { original } else { tokens }
 }

@@ -44,6 +44,9 @@ const VERBS_OF_PURPOSE: &str = "enter type select choose pick set search open ad
 const TOUCHING: &str = "click clicking tap tapping press pressing";
 
 pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
+    if clause.is_empty() {
+        return Vec::new();
+    }
     // "Close it by tapping X" and "look through the tabs to find and tap X" both end in a touch.
     let is_means = |run: &[Token]| run[0].is("by") && run[1].is(TOUCHING);
     if let Some(at) = clause.windows(3).position(is_means) {
@@ -53,6 +56,10 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
     {
         // "Use the form to enter X" asks for what follows the means.
         return intents(&clause[at + 1..]);
+    } else if let Some((place, rest)) = leading_place(clause) {
+        return [vec![wish(Wish::new(Kind::Open, &[word("open")], place, &[]))], intents(rest)].concat();
+    } else if let Some(active) = active_voice(clause) {
+        return intents(&active);
     } else if let [_, .., to, find] = clause
         && to.is("to")
         && find.is("find")
@@ -69,6 +76,14 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             .filter(|_| thing[thing.len() - 1].is("as to"))
             .unwrap_or(thing);
         return vec![wish(Wish::new(Kind::Toggle, std::slice::from_ref(verb), thing, std::slice::from_ref(state)))];
+    }
+    // "Put milk on the list" adds something new, and "put the file in a folder" moves what is there.
+    if let [verb, thing, ..] = clause
+        && verb.is("put")
+        && !thing.is("the my this that it them on off")
+        && split_at(clause, "on onto in into").is_some()
+    {
+        return intents(&[&[word("add")], &clause[1..]].concat());
     }
     let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?.1)));
     let (verb, object) = known.filter(|(_, object)| !object.is_empty()).unwrap_or_else(|| {
@@ -119,11 +134,55 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             deed.entries = entries::candidates(object);
             // "Make a" has used up its article.
             let object = &clause[clause.len() - object.len() - usize::from(said[said.len() - 1].is("a an new"))..];
-            deed.entries.extend(entries::bare_object(object).filter(|_| kind == Kind::Add && deed.entries.is_empty()));
+            // In "add milk to Groceries" the name is the place.
+            let is_the_value = |own: &Entry| {
+                deed.entries.is_empty()
+                    || (own.name.is_empty()
+                        && !object[0].is_name()
+                        && deed.entries.iter().all(|entry| !own.value.contains(&entry.value))
+                        && !object.iter().any(|token| token.is_quoted || token.is(entries::NAMING_WORDS)))
+            };
+            if let Some(own) = entries::bare_object(object).filter(|own| kind == Kind::Add && is_the_value(own)) {
+                deed.entries.insert(0, own);
+            }
             vec![wish(deed)]
         }
         Verb::Wish(kind) => vec![wish(Wish::new(kind, said, object, &[]))],
     }
+}
+
+/// What a verb of one word asks for, if the grammar knows it.
+pub(super) fn kind_of(word: &str) -> Option<Kind> {
+    let known = VERBS.iter().find(|(phrases, _)| phrases.split(',').any(|phrase| phrase == word));
+    known.and_then(|(_, verb)| if let Verb::Wish(kind) = verb { Some(*kind) } else { None })
+}
+
+fn word(text: &str) -> Token {
+    Token { text: text.into(), is_quoted: false }
+}
+
+/// The two halves of "in the settings, turn on Wi-Fi".
+fn leading_place(clause: &[Token]) -> Option<(&[Token], &[Token])> {
+    let comma = clause.iter().position(|token| token.is(",")).unwrap_or(clause.len());
+    (clause[0].is("in on under from inside within") && comma > 1)
+        .then(|| (&clause[1..comma], clause.get(comma + 1..).unwrap_or_default()))
+}
+
+/// "The alarm should be deleted" as "delete the alarm".
+fn active_voice(clause: &[Token]) -> Option<Vec<Token>> {
+    let at = clause
+        .windows(3)
+        .position(|run| run[0].is("should must to") && run[1].is("be") && run[2].text.ends_with("ed"))?;
+    let subject = clause[..at]
+        .strip_suffix(&[word("needs")])
+        .or(clause[..at].strip_suffix(&[word("has")]))
+        .or(Some(&clause[..at]).filter(|_| !clause[at].is("to")))?;
+    let (participle, firsts) = (&clause[at + 2].text, VERBS.iter().flat_map(|(phrases, _)| phrases.split([',', ' '])));
+    let verb = firsts
+        .into_iter()
+        .find(|verb| participle.strip_prefix(verb).is_some_and(|ending| is_in("d ed", ending)))
+        .unwrap_or(participle);
+    (!subject.is_empty()).then(|| [&[word(verb)], subject, &clause[at + 3..]].concat())
 }
 
 fn wish(wish: Wish) -> Intent {
@@ -173,6 +232,9 @@ fn unclear(clause: &[Token]) -> Option<Intent> {
     Some(Intent::Unclear(match clause {
         [first, ..] if first.is("if unless until while whenever") => {
             "a goal cannot hold a condition; use a flow's `when` or `repeat`"
+        }
+        [how, many, ..] if how.is("how") && many.is("many much") => {
+            "a goal is something to do, and no question is answered; use `tapsight see` to read the screen"
         }
         [verb, ..] if verb.is("drag draw pinch hover") => "a goal cannot ask for that gesture; use `tapsight swipe`",
         [verb] if verb.is("tap click type enter open set rename choose select search") => {
@@ -266,7 +328,7 @@ fn search(verb: &[Token], object: &[Token]) -> Intent {
         _ => object,
     };
     let place: Vec<_> = object.iter().filter(|token| !query.contains(token)).cloned().collect();
-    let mut search = Wish::new(Kind::Search, &[Token { text: "search".into(), is_quoted: false }], &place, query);
+    let mut search = Wish::new(Kind::Search, &[word("search")], &place, query);
     (search.entries, search.phrase) =
         (vec![Entry { is_quoted: true, ..Entry::new("search", &bare(query)) }], joined(object));
     wish(search)

@@ -45,6 +45,10 @@ fn sentences_are_read_as_their_intents() {
         ("select the second picture", &["Tap the second picture"]),
         ("change the fee from 5 to 10", &["Choose fee 10 [the fee=10]"]),
         ("deny the permission", &["Permit false"]),
+        ("In the settings, turn on Wi-Fi", &["Open settings", "Toggle wi fi"]),
+        ("my alarm should be deleted", &["Delete alarm"]),
+        ("go to the list of scenes, I want to run one", &["Open scenes"]),
+        ("select the share icon", &["Tap the share icon"]),
     ];
     for (sentence, intents) in cases {
         assert_eq!(read(sentence), *intents, "{sentence}");
@@ -69,6 +73,7 @@ fn values_need_no_quotes() {
         ("create a list named weekend food", &["weekend food"][..]),
         ("add the task Go to gym to my list", &["Go to gym"]),
         ("add milk to the list", &["milk"]),
+        ("put oat milk on Groceries", &["oat milk", "Groceries"]),
         ("new contact Ada King,phone 555 0100", &["Ada King", "555 0100"]),
         ("rename Trip to Oslo to Trip to Rome", &["Trip to Rome"]),
         ("search the recipes for lemon tart", &["lemon tart"]),

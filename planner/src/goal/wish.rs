@@ -11,6 +11,8 @@ const NEGATIVES: &str = "not dont doesnt no never without stop off disable disab
 /// In "the about page" the last word only says that a place is meant.
 const PLACES: &str = "page screen tab section form dialog window panel chooser picker selector choices options";
 
+/// As a label, these speak of what was typed and not of the item.
+const OF_A_FORM: &str = "clear discard";
 /// These only end like "cheapest".
 const NO_SUPERLATIVES: &str = "request interest forest contest harvest protest digest manifest suggest invest arrest honest conquest midwest pinterest";
 
@@ -84,7 +86,8 @@ impl Wish {
         };
         let is_only_a_place = |at: &usize| {
             kind == Kind::Open
-                && object[*at].is(PLACES)
+                && (object[*at].is(PLACES)
+                    || (object[*at].is("list") && object.get(at + 1).is_some_and(|next| next.is("of"))))
                 && !object[*at].is_name()
                 && object.get(at + 1).is_none_or(|next| next.is("of for in on to with about that where"))
         };
@@ -140,6 +143,21 @@ impl Wish {
             }
             None => &[],
         };
+        // "The message by Ada" shows as "Ada". What is deleted from a place is never that place.
+        let after = &object[(start + name.len()).min(object.len())..];
+        let is_safe = !matches!(self.kind, Kind::Delete | Kind::Rename | Kind::Add);
+        if let [link, owner, ..] = after
+            && owner.is_name()
+            && name.len() == 1
+            && !name[0].is_name()
+            && start > 0
+            && (link.is("by") || (is_safe && link.is("from with")))
+        {
+            let owner = bare(&after[1..end_of_name(after, 1)]);
+            self.item_kinds = self.fit(&bare(name)).spelled;
+            (self.item, self.item_name) = (self.fit(&owner).spelled | self.item_kinds, Some(owner));
+            return;
+        }
         self.item = self.fit(&bare(name)).spelled & self.objects;
         let is_named_after = name.get(1).is_some_and(Token::is_name);
         let ends = [
@@ -168,6 +186,14 @@ impl Wish {
 
     pub(crate) fn say(&self, words: WordSet) -> String {
         words.places().filter_map(|at| Some(self.words.get(at)?.text.as_str())).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether a label, read as a goal, asks for the same deed and names nothing else, as "Delete item" does for "remove Milk".
+    pub(crate) fn is_said_again_by(&self, label: &str) -> bool {
+        let (said, filler) = (tapsight_matching::words(label), |word: &String| {
+            is_in("this item", word) || self.fit(word).spelled.meets(self.item_kinds)
+        });
+        matches!(&said[..], [verb, rest @ ..] if super::grammar::kind_of(verb) == Some(self.kind) && !is_in(OF_A_FORM, verb) && rest.iter().all(filler))
     }
 
     pub(crate) fn is_negated(&self) -> bool {

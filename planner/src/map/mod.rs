@@ -18,6 +18,9 @@ use store::Store;
 /// A feed never stops bringing new rows.
 const MOST_CONTROLS: usize = 250;
 
+/// Fewer labels than this may recur on another screen by chance.
+const MIN_TO_KNOW_BY: usize = 3;
+
 /// A screen's number in its map.
 pub type PageId = i64;
 
@@ -102,6 +105,21 @@ impl Page {
         aimed.key().and_then(|key| self.known(key)).is_some_and(|known| known.revealed_by.is_none())
     }
 
+    /// Whether these controls are all that it showed at first, in the same columns, and more: a section has opened in place.
+    fn has_unfolded_into(&self, controls: &[Control]) -> bool {
+        let first: Vec<_> = self
+            .controls
+            .iter()
+            .filter(|known| known.revealed_by.is_none() && !known.control.is_icon && !known.control.label.is_empty())
+            .collect();
+        let is_still_there = |known: &&Known| {
+            controls
+                .iter()
+                .any(|now| now.label == known.control.label && (now.percent[0] - known.control.percent[0]).abs() <= 2)
+        };
+        first.len() >= MIN_TO_KNOW_BY && first.iter().all(is_still_there)
+    }
+
     pub(crate) fn known(&self, key: &str) -> Option<&Known> {
         self.controls.iter().find(|known| known.key == key)
     }
@@ -176,7 +194,8 @@ impl AppMap {
     ) -> Result<PageId, MapError> {
         let seen = Layout::of(screen);
         let stays = |&(id, made): &(PageId, &Move)| {
-            matches!(made, Move::Scroll(_) | Move::Fill(_) | Move::Pull)
+            (matches!(made, Move::Scroll(_) | Move::Fill(_) | Move::Pull)
+                || (matches!(made, Move::Tap(_)) && self.page(id).has_unfolded_into(controls)))
                 && self.page(id).is_overlay() == seen.is_overlay
         };
         // Other rows in the same frame are the same screen, unless a tap brought them: then they are a tab or a folder.

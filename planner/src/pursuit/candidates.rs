@@ -1,11 +1,11 @@
 //! Reads a screen for a wish: what each control is to it, and which may be opened or used.
 
 use tapsight_models::Score;
-use tapsight_screen::{Element, Role, State};
+use tapsight_screen::{Element, Rect, Role, State};
 
 use crate::Control;
 use crate::adviser::Hint;
-use crate::form::Field;
+use crate::form::{Field, sender};
 use crate::goal::{Kind, Wish};
 use crate::layout::heading;
 use crate::navigator::View;
@@ -20,8 +20,13 @@ const MIN_TARGET: [f32; 3] = [0.3, 0.5, 0.7];
 const CERTAIN: f32 = 0.97;
 /// A language model's word that a control is the target counts only if the scorer thinks it possible.
 const POSSIBLE: f32 = 0.05;
+/// Two words whose vectors are this near belong to one topic.
+const RELATED: f32 = 0.35;
 /// Past this chance of acting at once, a control is not touched just to look.
 const MAY_ACT: f32 = 0.3;
+
+/// Where an app's bar ends, in hundredths of the screen.
+const TOP_BAR: i32 = 12;
 
 /// A control, and what it is to the wish.
 #[derive(Clone, Debug)]
@@ -86,6 +91,17 @@ impl Candidate {
             && self.fit.spelled.holds(wish.values)
     }
 
+    /// For an item that is a checkbox: the control aimed at its text, if that stands so far from the box that it may open
+    /// the item, as in a list of tasks.
+    pub(super) fn text_apart(&self, wish: &Wish, view: &View) -> Option<Control> {
+        let control = &self.control;
+        let text = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?.lines.first()?.bounds;
+        let is_wanted =
+            self.is_item() && control.role == Role::Checkbox && matches!(wish.kind, Kind::Delete | Kind::Rename);
+        (is_wanted && text.left - control.point.x > 2 * text.height())
+            .then(|| Control { point: text.centre(), ..control.clone() })
+    }
+
     pub(super) fn is_item(&self) -> bool {
         self.item.as_ref() == Some(&self.control)
     }
@@ -102,6 +118,22 @@ impl Candidate {
         };
         let mut passed = self.after.way.iter().chain(view.title().map(|title| &title.label));
         names_item(wish, self.after.spent) && passed.find(is_another).is_none()
+    }
+
+    /// Whether it is a bare "+" or the like in a part of the app that is named for something else than the goal's kind
+    /// of thing. Where the goal starts, the user has chosen the place.
+    fn is_astray(&self, wish: &Wish, view: &View) -> bool {
+        let kind = wish.item_kinds - wish.fit("new another").spelled;
+        let is_related = |text: &str| kind.places().any(|at| wish.fit(text).nearness[at] >= RELATED);
+        let passed = &self.after.way[..self.after.way.len().saturating_sub(1)];
+        let is_named = |label: &String| label.starts_with(char::is_uppercase);
+        wish.kind == Kind::Add
+            && !kind.is_empty()
+            && !self.after.spent.meets(kind)
+            && !self.after.has_committed
+            && passed.iter().any(is_named)
+            && !self.after.way.iter().any(|label| is_related(label))
+            && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind))
     }
 
     /// Whether it may be used as what the wish asks for. The scorer proposes; words that nothing can stand for dispose.
@@ -148,6 +180,21 @@ impl Candidate {
                 .controls
                 .iter()
                 .any(|other| other.role != Role::Field && wish.fit(&other.label).spelled.holds(self.fit.spelled));
+        // No switch is flipped for a query or a new name, however well its label fits them.
+        let is_of_another_kind = match wish.kind {
+            Kind::Search | Kind::Rename => {
+                self.toggle.is_some()
+                    || self.control.role == Role::Slider
+                    || (wish.kind == Kind::Search
+                        && !is_input
+                        && self.fit.spelled.meets(wish.values)
+                        && !self.label.supplies(wish).meets(wish.verbs))
+            }
+            // A cross removes the row that it stands in. Anywhere else it closes something.
+            Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
+            Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
+            _ => false,
+        };
         let needs_item = !is_input && matches!(wish.kind, Kind::Delete | Kind::Rename);
         let is_its_words = self.fit.spelled.meets(wish.verbs) && wish.kind != Kind::Open
             || self.fit.precision() == 1.0 && !self.label.is_icon;
@@ -162,6 +209,8 @@ impl Candidate {
             2
         }];
         self.score.target >= least
+            && !self.is_astray(wish, view)
+            && !is_of_another_kind
             && !overreaches
             && !is_contrary
             && !is_anothers
@@ -248,7 +297,7 @@ fn controls_of(view: &View) -> Vec<(Control, Option<Control>)> {
     };
     let is_ornament = |control: &Control| control.role == Role::Text && control.is_icon;
     let usable = view.controls.iter().filter(|control| {
-        Some(control.bounds) != title.map(|title| title.bounds)
+        (Some(control.bounds) != title.map(|title| title.bounds) || has_arrow(control, view))
             && !is_in_a_row(control)
             && !is_name(control)
             && !is_ornament(control)
@@ -264,13 +313,19 @@ fn controls_of(view: &View) -> Vec<(Control, Option<Control>)> {
     usable.map(|control| (named(control), control.toggle(&view.controls).cloned())).collect()
 }
 
+/// Whether a drop-down's arrow lies in it, or right after its text.
+fn has_arrow(control: &Control, view: &View) -> bool {
+    let reach = if control.role == Role::Text { 2 * control.bounds.height() } else { 0 };
+    let area = Rect { right: control.bounds.right + reach, ..control.bounds };
+    let is_its_arrow = |element: &Element| {
+        matches!(element.icon.as_deref(), Some("dropdown" | "chevron down")) && area.contains(element.bounds.centre())
+    };
+    view.screen.elements.iter().any(is_its_arrow)
+}
+
 /// Whether its looks show that it only unfolds something, whatever its label: `true` for a drop-down with its arrow, and
 /// `false` for one of a numbered series of buttons, such as tabs or pages.
 fn only_unfolds(control: &Control, view: &View) -> Option<bool> {
-    let is_its_arrow = |element: &Element| {
-        matches!(element.icon.as_deref(), Some("dropdown" | "chevron down"))
-            && control.bounds.contains(element.bounds.centre())
-    };
     let stem = |label: &str| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
     let series = view
         .controls
@@ -278,8 +333,9 @@ fn only_unfolds(control: &Control, view: &View) -> Option<bool> {
         .filter(|other| other.label != stem(&other.label) && stem(&other.label) == stem(&control.label));
     let is_numbered = stem(&control.label).contains(char::is_alphabetic)
         && series.filter(|other| other.label != control.label).count() >= 2;
-    let has_arrow = view.screen.elements.iter().any(is_its_arrow);
-    (control.role == Role::Button && (has_arrow || is_numbered)).then_some(has_arrow)
+    let is_the_title = view.title().is_some_and(|title| title.bounds == control.bounds);
+    let has_arrow = has_arrow(control, view);
+    ((control.role == Role::Button || is_the_title) && (has_arrow || is_numbered)).then_some(has_arrow)
 }
 
 /// Whether the label is the rest of the wish and nothing else, which needs no learning to see.
@@ -366,6 +422,9 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             && wish.objects.len() > 1
     };
     let has_place = controls.iter().any(|(control, _)| is_the_place(control));
+    let fields = view.fields();
+    let has_a_form = fields.iter().any(|field| !field.is_search_box(&view.controls));
+    let form_button = sender(&view.controls, &fields).filter(|_| has_a_form).map(|button| button.bounds);
     let (mut candidates, mut below, mut title_chance) = (Vec::new(), 0.0, 0.0);
     for (owner, context) in [(None, context.clone())].into_iter().chain(in_row) {
         let group = group(owner);
@@ -396,8 +455,26 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             };
             let mut score = score;
             if let Some(is_a_list) = only_unfolds(control, view) {
-                let least = if is_a_list && wish.kind == Kind::Choose { MAY_ACT } else { POSSIBLE };
+                // A title with an arrow switches among lists or folders, one of which the goal may name.
+                let may_switch = control.percent[1] < TOP_BAR
+                    && !wish.fit(&control.label).spelled.meets(wish.names)
+                    && !context.spent.holds(wish.names);
+                let least = match is_a_list {
+                    true if may_switch => CERTAIN,
+                    true if wish.kind == Kind::Choose => MAY_ACT,
+                    _ => POSSIBLE,
+                };
                 (score.acts, score.commands, score.way) = (0.0, 0.0, score.way.max(least));
+            }
+            // A form's own button is never a way to somewhere.
+            if form_button == Some(control.bounds) && label.supplies(wish).meets(wish.verbs) && wish.kind != Kind::Open
+            {
+                (score.acts, score.way) = (score.acts.max(LIKELY), 0.0);
+            }
+            // Whatever the scorer makes of an unfamiliar label, one that has words of the goal is worth a look.
+            if !control.is_icon && toggle.is_none() && control.role != Role::Text {
+                let left = wish.content() - context.spent - wish.fit(title).spelled;
+                score.way = score.way.max(LIKELY * label.supplies(wish).share_of(left).sqrt());
             }
             let (own_item, after) = (is_item.then_some(control).or(owner), context.after(wish, title, &label));
             let after = own_item.iter().fold(after, |after, item| picking(after, item));
@@ -414,7 +491,8 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                 && candidate.after.spent.holds(wish.objects - wish.item_kinds)
                 && match wish.kind {
                     Kind::Open => {
-                        control.role != Role::Text && wish.names.holds(wish.item - wish.item_kinds)
+                        (control.role != Role::Text || candidate.fit.precision() == 1.0 && !wish.item_kinds.is_empty())
+                            && wish.names.holds(wish.item - wish.item_kinds)
                             || is_picked(control)
                     }
                     Kind::Toggle => toggle.is_some(),
@@ -436,6 +514,10 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                             .or(context.item.as_ref().filter(is_all_of_it))
                             .is_some_and(|old| Fit::between(old, &field.shown).is_exact())
                     }
+                    Kind::Rename => {
+                        context.item.as_ref().is_some_and(|item| Fit::between(item, &field.shown).is_whole())
+                            && !field.is_search_box(&view.controls)
+                    }
                     _ => false,
                 },
             );
@@ -451,6 +533,11 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                 && wish.entries.iter().any(|entry| entry.name.is_empty())
                 && control.role == Role::Button
                 && view.fields().iter().any(|field| !field.is_search_box(&view.controls));
+            // On an item's own page, any word for deleting will do.
+            let deletes_it = wish.kind == Kind::Delete
+                && context.item.is_some()
+                && matches!(control.role, Role::Button | Role::Row)
+                && wish.is_said_again_by(&control.label);
             let shows_the_value =
                 wish.kind == Kind::Choose && candidate.shows_the_value(wish, view) && context.spent.meets(wish.values);
             if has_place {
@@ -458,6 +545,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                     (0.0, if is_the_place(control) { CERTAIN } else { candidate.score.way });
             } else if is_all_there_is
                 || is_its_button
+                || deletes_it
                 || shows_the_value
                 || is_vouched_for
                 || is_spelled_out(wish, &candidate, context.spent | wish.fit(title).spelled)

@@ -58,7 +58,8 @@ impl Pursuit {
             && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))
         {
             // Nothing more will show whether it is the right one, and a field's text is no place.
-            let is_it = (target.fit.precision() == 1.0 || target.score.target >= SURE)
+            let is_it = (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
+                || target.fit.precision() < 1.0 && target.score.target >= SURE)
                 && !(control.role == Role::Field
                     && view
                         .fields()
@@ -413,6 +414,13 @@ impl Pursuit {
         } else if wish.kind == Kind::Search {
             return (work.is_unsent && has_typed_here).then(|| self.press(Step::Enter, wish, matcher));
         }
+        let reaches = |keyboard: tapsight_screen::Rect| {
+            view.controls.iter().any(|control| {
+                control.role != Role::Field && control.bounds.gap_down(keyboard) < control.bounds.height()
+            })
+        };
+        let may_be_hidden =
+            self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
         let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
         let worth = |each: &Candidate| {
             let repeats_the_verb = is_overlay
@@ -420,7 +428,9 @@ impl Pursuit {
                 && each.control.role != Role::Text
                 && each.fit.precision() == 1.0
                 && each.fit.spelled.meets(wish.verbs);
+            // Under a keyboard, the first button past the fields may be one more of the form's parts.
             let is_sender = has_typed_here
+                && !may_be_hidden
                 && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
             each.score.confirms
                 + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
@@ -449,9 +459,7 @@ impl Pursuit {
         {
             Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
             None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
-            None if self.navigator.should_hide_keyboard() && fields.len() > 1 => {
-                Some(Step::HideKeyboard.because("it may cover the form's button"))
-            }
+            None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
             None if fields.len() > 1 => self.scroll_form("to look for the form's button".into()),
             None => Some(self.press(Step::Enter, wish, matcher))
                 .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),

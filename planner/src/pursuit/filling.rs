@@ -219,6 +219,19 @@ impl Pursuit {
 
     /// Shares a query of several parts out among a form's fields.
     pub(super) fn fill_search_form(&mut self, wish: &Wish, matcher: &mut Matcher) -> Option<Next> {
+        // A keyboard that a search control has brought up vouches for its box, seen or not.
+        let (view, has_opened_a_search) =
+            (&self.navigator.view, wish.kind == Kind::Search && self.context(wish).spent.meets(wish.verbs));
+        if let Some(query) = wish
+            .entries
+            .first()
+            .filter(|_| has_opened_a_search && view.screen.keyboard.is_some() && view.fields().is_empty())
+        {
+            return Some(self.refine(vec![
+                Intent::Fill(Entry::new("", &query.value), false),
+                Intent::Plain(Box::new(Step::Enter)),
+            ]));
+        }
         let entries = slots::assign(
             Some(&wish.phrase).filter(|_| wish.kind == Kind::Search)?,
             &self.navigator.view.fields(),

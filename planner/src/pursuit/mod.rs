@@ -356,6 +356,10 @@ impl Pursuit {
         self.changes.0.extend(is_a_change.then(|| step.to_string()));
         Ok(match (aim, intent) {
             (Aim::Look(candidate), intent) => {
+                if let Some(flipped) = self.flipped_by(&candidate, before) {
+                    self.changes.0.push(format!("{step}, which flipped it"));
+                    return Ok(Some(Step::Tap(flipped).because("looking at it has flipped it, so it is put back")));
+                }
                 self.arrive(&candidate, before, has_changed);
                 intent
                     .and_then(|intent| stepping::stepped(&intent, &before.screen, &self.navigator.view.screen))

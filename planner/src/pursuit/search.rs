@@ -19,6 +19,8 @@ use crate::{Control, MapError, Move, Next, PageId, Step};
 const STEP_COST: f32 = 0.5;
 /// What is left of a move's worth after each like one on its screen has led to nothing.
 const PER_TRY: f32 = 0.85;
+/// What is left of a screen's promise once the way to another has accounted for more of the goal's words.
+const BEHIND: f32 = 0.5;
 /// What any harmless control is worth, since an app may use words that the scorer has never met.
 const CURIOSITY: f32 = 0.01;
 /// A move that is worth less is not made.
@@ -66,6 +68,9 @@ impl Pursuit {
         let (page, lead) = (self.navigator.view.page, tapped.lead().max(tapped.score.target));
         let promise = self.progress.visits.get(&before.page).map_or(1.0, |parent| parent.promise)
             * (2.0 * lead).clamp(CURIOSITY, 1.0).sqrt();
+        // A step that the goal's own words bear out makes up for the guesses before it.
+        let known = self.progress.visits.get(&before.page).map(|parent| parent.context.spent).unwrap_or_default();
+        let promise = if tapped.control.is_icon || known.holds(tapped.fit.spelled) { promise } else { promise.sqrt() };
         let has_returned = page != before.page
             && !self.navigator.trail.contains(&before.page)
             && self.progress.visits.contains_key(&page);
@@ -135,6 +140,7 @@ impl Pursuit {
             let Some(choice) = choice else {
                 return Ok(Next::Stuck(format!("{}, and nothing is left to try", self.gap())));
             };
+            let choice = self.brought_here(choice);
             let (way, key) = (&ways[&choice.page], (choice.page, choice.made.clone()));
             let (made, spent) =
                 (way.first.as_ref().unwrap_or(&choice.made), self.progress.spent.entry(key.clone()).or_default());
@@ -158,6 +164,27 @@ impl Pursuit {
                 None => _ = self.progress.tried.insert(key),
             }
         }
+    }
+
+    /// Whether a control stands among the same neighbours here and on another page, as tabs and a drawer's rows do.
+    fn is_shared_with(&self, page: PageId, control: &Control) -> bool {
+        let is_beside = |other: &&Control| other.role == control.role && other.bounds != control.bounds;
+        let mut alike: Vec<_> = self.navigator.view.controls.iter().filter(is_beside).collect();
+        alike.sort_by_key(|other| other.point.distance(control.point) as i32);
+        !control.is_icon
+            && !alike.is_empty()
+            && alike.into_iter().take(2).chain([control]).all(|each| self.navigator.has(page, each))
+    }
+
+    /// A control of another page that shows here too is tapped here.
+    fn brought_here(&mut self, choice: Choice) -> Choice {
+        let (here, made) = (self.navigator.view.page, choice.made.clone());
+        let control = made.key().and_then(|key| self.navigator.view.control(key));
+        if choice.page == here || !control.is_some_and(|control| self.is_shared_with(choice.page, control)) {
+            return choice;
+        }
+        self.progress.tried.insert((choice.page, made));
+        Choice { page: here, ..choice }
     }
 
     /// Types the name of an item that does not show into the app's search box, once.
@@ -217,10 +244,11 @@ impl Pursuit {
                 matcher,
             );
         }
+        let text = candidate.text_apart(wish, &self.navigator.view).filter(|_| !is_hold);
         let reason = match () {
             () if self.is_way_out(control) => "it stands in the way".into(),
             () if is_hold => "holding it may show what can be done with it".into(),
-            () if !candidate.is_safe_to_open() => return None,
+            () if !candidate.is_safe_to_open() && text.is_none() => return None,
             () if candidate.is_item() => "the goal names it".into(),
             () if candidate.lead() >= LIKELY / 2.0 => format!("it is the likeliest way to {sought:?}"),
             () => format!("to look for {sought:?}"),
@@ -236,7 +264,7 @@ impl Pursuit {
             // A notice changes nothing about where the way leads.
             (looked.after, looked.score.way) = (self.context(wish), 1.0);
         }
-        Some(self.take(step, Aim::Look(Box::new(looked)), reason))
+        Some(self.take(text.map_or(step, Step::Tap), Aim::Look(Box::new(looked)), reason))
     }
 
     /// A dialog that was there from the start is declined. One that only tells something, with one button, is passed.
@@ -281,6 +309,7 @@ impl Pursuit {
                         0.0
                     }
                 }
+                () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if !candidate.is_safe_to_open() => 0.0,
                 () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
                 () => {
@@ -288,6 +317,17 @@ impl Pursuit {
                         + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }
                 }
             };
+            let made = Move::Tap(control.key());
+            let was_tried_elsewhere = self
+                .progress
+                .tried
+                .iter()
+                .any(|(page, tried)| *tried == made && *page != view.page && self.is_shared_with(*page, control));
+            let is_known_drawer = self
+                .navigator
+                .drawer_from(view.page)
+                .is_some_and(|(opening, drawer)| opening == made && self.progress.visits.contains_key(&drawer));
+            let worth = if worth < 1.0 && !is_hinted && (was_tried_elsewhere || is_known_drawer) { 0.0 } else { worth };
             let wants_hold = is_hinted && self.route_holds_next();
             leads.push((
                 if wants_hold { Move::Hold(control.key()) } else { Move::Tap(control.key()) },
@@ -300,7 +340,8 @@ impl Pursuit {
                 leads.push((Move::Hold(control.key()), candidate.lead().max(LIKELY) / 3.0));
             }
         }
-        let is_item_missing = wish.item.meets(wish.names - self.context(wish).spent)
+        let is_item_missing = wish.kind != Kind::Add
+            && wish.item.meets(wish.names - self.context(wish).spent)
             && reading.candidates.iter().all(|each| each.item.is_none());
         let is_more_likely = !may_commit || is_item_missing || self.route_lies_below(hint);
         // A page that was worth opening, and shows nothing of use, has it further down.
@@ -308,7 +349,10 @@ impl Pursuit {
         let usual = if is_more_likely {
             LIKELY
         } else if is_root {
-            0.05
+            // A page of switches is the likeliest place for one more.
+            let is_among_its_like = matches!(wish.kind, Kind::Toggle | Kind::Choose)
+                && reading.candidates.iter().filter(|each| each.toggle.is_some()).count() >= 3;
+            if is_among_its_like { 0.95 } else { 0.05 }
         } else {
             unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
         };
@@ -350,12 +394,17 @@ impl Pursuit {
     fn best_choice(&self, ways: &HashMap<PageId, Way>) -> Option<Choice> {
         let (tried, here) = (&self.progress.tried, &self.navigator.view);
         let visits = self.progress.visits.iter().filter_map(|(page, visit)| Some((*page, visit, ways.get(page)?)));
+        let furthest = self.progress.visits.values().map(|visit| visit.context.spent.len()).max().unwrap_or(0);
         let choices = visits.flat_map(|(page, visit, way)| {
             visit.leads.iter().filter(move |(made, _)| !tried.contains(&(page, (*made).clone()))).map(
                 move |(made, &worth)| {
                     let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
                     // What is likely the target is worth as much however unlikely the way to it was.
-                    let promise = if worth >= 1.0 { 1.0 } else { visit.promise };
+                    let promise = if worth >= 1.0 {
+                        1.0
+                    } else {
+                        visit.promise * if visit.context.spent.len() < furthest { BEHIND } else { 1.0 }
+                    };
                     // Without this, two moves at the ends of a list would each draw it away from the other.
                     let resolve =
                         if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made))

@@ -14,6 +14,8 @@ use crate::terms::{Fit, WordSet, is_in};
 use crate::{Control, Next, PageId, Secrets, Step};
 
 const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing unable cannot cant couldnt must denied";
+/// How much of its spelling a struck label keeps.
+const MISREAD: f64 = 0.5;
 /// Evidence may come late, or on the page before.
 const MAX_WAITS: usize = 3;
 const MAX_LOOKS: usize = 4;
@@ -106,7 +108,18 @@ fn toggle_now<'a>(toggle: &Control, list: &View, view: &'a View) -> Option<&'a C
                     || Fit::between(&toggle.label, &other.label).precision() >= 0.5)
         })
     };
-    named.min_by_key(|other| (other.point.y - toggle.point.y).abs()).or_else(in_its_place)
+    // A ticked task is often struck through and moved, and then its label is misread.
+    let misread = || {
+        let is_new =
+            |other: &&Control| other.role.is_toggle() && list.controls.iter().all(|old| old.label != other.label);
+        let mut new = view
+            .controls
+            .iter()
+            .filter(is_new)
+            .filter(|other| strsim::normalized_levenshtein(&other.label, &toggle.label) >= MISREAD);
+        new.next().filter(|_| new.next().is_none())
+    };
+    named.min_by_key(|other| (other.point.y - toggle.point.y).abs()).or_else(in_its_place).or_else(misread)
 }
 
 /// A complaint can move a form's parts so far that it passes for another page.
@@ -214,6 +227,18 @@ impl Pursuit {
             .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 
+    /// The toggle that a look has flipped, against expectation.
+    pub(super) fn flipped_by(&self, looked_at: &Candidate, before: &View) -> Option<Control> {
+        let toggle = looked_at.toggle.as_ref()?;
+        let now = toggle_now(
+            &Control { label: looked_at.control.label.clone(), ..toggle.clone() },
+            before,
+            &self.navigator.view,
+        )?;
+        (self.navigator.view.screen.overlay.is_none() && now.is(State::Checked) != toggle.is(State::Checked))
+            .then(|| now.clone())
+    }
+
     /// Moves each check that the screen now bears out into the evidence.
     pub(super) fn settle_checks(&mut self) {
         let (view, Some(work)) = (&self.navigator.view, &mut self.progress.work) else { return };
@@ -245,7 +270,8 @@ impl Pursuit {
             && !self.navigator.barred.contains(&(self.navigator.view.page, crate::Move::Back));
         let (has_changed_something, has_keyboard) =
             (self.changes.0.len() > self.changes.1, self.navigator.should_hide_keyboard());
-        let is_in_a_list = matches!(wish.kind, Kind::Add | Kind::Delete | Kind::Rename) && has_changed_something;
+        let is_in_a_list = has_changed_something
+            && (matches!(wish.kind, Kind::Delete | Kind::Rename) || wish.kind == Kind::Add && !work.typed.is_empty());
         let is_out_of_view = |check: &Check| matches!(check, Check::Toggle { toggle, list, .. } if list.page == self.navigator.view.page && toggle_now(toggle, list, &self.navigator.view).is_none());
         // An app may draw its settings anew, from the top, when one changes.
         if work.checks.iter().any(is_out_of_view)
@@ -332,6 +358,7 @@ impl Pursuit {
             _ if self.is_sign_in_left(wish, work) => {
                 return Err("the form is still there; check its values, or give them with --with NAME=VALUE".into());
             }
+            (Kind::Search, _, None) if !wish.entries.is_empty() => return Err("no search box took the query".into()),
             (Kind::Add, _, Some(_)) => {
                 let is_new = |value: &&String| count(view, value, false) > count(&work.origin, value, false);
                 let added = work

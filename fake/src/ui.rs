@@ -296,6 +296,12 @@ impl Ui {
         }
     }
 
+    /// A field in which nothing can be read, as when its text is selected.
+    pub fn unread_field(&mut self, name: &str) {
+        self.field(name);
+        self.pass.elements.last_mut().into_iter().for_each(|field| field.lines.clear());
+    }
+
     /// A field that shows dots.
     pub fn password(&mut self, name: &str) {
         self.field_showing(name, &"•".repeat(self.value(name).chars().count()));

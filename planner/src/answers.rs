@@ -34,6 +34,11 @@ impl Control {
         says(NO, self)
     }
 
+    /// It leaves its page or dialog as it was. A cross counts only in the bar, since in a row it removes the row.
+    pub(crate) fn cancels(&self) -> bool {
+        says("cancel", self) || (says("close", self) && (!self.is_icon || self.percent[1] < 15))
+    }
+
     /// The app's own way back.
     pub(crate) fn leads_up(&self) -> bool {
         says(UP, self) && self.percent[1] < 15 && self.percent[0] < 25

@@ -98,6 +98,8 @@ pub(crate) struct Navigator {
     /// What has been done to bring a control into view, since this screen was entered.
     sought: HashMap<(String, Move), usize>,
     openers: HashMap<PageId, String>,
+    /// The screens on which the system's Back did nothing.
+    ignores_back: HashSet<PageId>,
     /// The icon that leads a bar and has opened a drawer, and that drawer.
     drawer: Option<(Control, PageId)>,
     has_asked_keyboard_to_go: bool,
@@ -120,7 +122,18 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
 impl Navigator {
     pub(crate) fn new(map: AppMap) -> Self {
         let (view, trail, barred, ends, sought, openers) = Default::default();
-        Self { map, view, trail, barred, ends, sought, openers, drawer: None, has_asked_keyboard_to_go: false }
+        Self {
+            map,
+            view,
+            trail,
+            barred,
+            ends,
+            sought,
+            openers,
+            ignores_back: HashSet::new(),
+            drawer: None,
+            has_asked_keyboard_to_go: false,
+        }
     }
 
     /// Takes in the screen that a step led to, and gives the view from before it.
@@ -139,7 +152,17 @@ impl Navigator {
         }
         match (from, &made) {
             (_, Some(Move::Scroll(toward))) if is_same => _ = self.ends.insert(*toward),
+            (Some(from), Some(Move::Back))
+                if is_same
+                    && self.trail.len() > 1
+                    && self.own_way_back().is_some()
+                    && self.ignores_back.insert(from) => {}
             (Some(from), Some(Move::Back)) if is_same => _ = self.barred.insert((from, Move::Back)),
+            (Some(from), _)
+                if is_same && step.and_then(Step::control).is_some_and(|control| self.is_the_way_back(control)) =>
+            {
+                _ = self.barred.insert((from, Move::Back))
+            }
             // Where Back leads depends on the way in, except from the screen that an app opens on.
             (Some(from), Some(Move::Back)) if self.trail.len() == 1 => {
                 self.map.connect(from, &Move::Back, Some(page))?
@@ -187,6 +210,17 @@ impl Navigator {
         known.is_some_and(|known| {
             known.control.role == control.role && known.control.bounds.overlap(control.bounds) > 0.6
         })
+    }
+
+    fn own_way_back(&self) -> Option<&Control> {
+        let controls = || self.view.controls.iter().filter(|control| control.role != Role::Text);
+        controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()))
+    }
+
+    /// Whether it is this screen's arrow or Cancel, and the system's Back has failed here.
+    pub(crate) fn is_the_way_back(&self, control: &Control) -> bool {
+        self.ignores_back.contains(&self.view.page)
+            && self.own_way_back().is_some_and(|own| own.bounds == control.bounds)
     }
 
     pub(crate) fn can_scroll(&self, toward: Direction) -> bool {
@@ -242,7 +276,12 @@ impl Navigator {
             (Move::Scroll(toward), _) => Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)),
             (Move::Swipe(finger), _) => Some(Step::Swipe(*finger)),
             (Move::Pull, _) => self.view.pull(),
-            (Move::Back, _) => Some(Step::Back),
+            (Move::Back, _) => Some(
+                self.own_way_back()
+                    .filter(|control| self.is_the_way_back(control))
+                    .cloned()
+                    .map_or(Step::Back, Step::Tap),
+            ),
         };
         if step.as_ref().and_then(move_of).as_ref() == Some(made) {
             self.sought.retain(|(key, _), _| Some(key.as_str()) != made.key());

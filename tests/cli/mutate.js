@@ -10,7 +10,7 @@ globalThis.mutate ??= (kind, target, replacement) => {
     const sheet = Object.assign(document.createElement("div"), { textContent: replacement, onclick: () => {} });
     sheet.addEventListener("click", (event) => [event.stopPropagation(), event.preventDefault()]);
     const { left, top, width, height } = element.getBoundingClientRect();
-    sheet.style = `position: fixed; left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px; overflow: hidden; background: #333; color: #fff`;
+    sheet.style = `margin: 0; position: fixed; left: ${left}px; top: ${top}px; width: ${width}px; height: ${height}px; overflow: hidden; background: #333; color: #fff`;
     (element.closest("dialog, main, header") ?? document.body).append(sheet);
   };
   const breakers = {

@@ -8,7 +8,7 @@ use tapsight_scenarios::Report;
 use tapsight_simulator::DEMO_APP;
 use tapsight_survey::Findings;
 
-use crate::support::{Ran, Workspace, command, finish};
+use crate::support::{Phone, Ran, Workspace, command, finish};
 
 /// A copy of these files of version 1, since opening a database may write to it.
 fn stored(names: &[&str]) -> Workspace {
@@ -82,4 +82,20 @@ fn the_hubs_database_has_its_accounts_and_their_corrections() {
     let copy = stored(&["hub.sqlite"]);
     run(&copy, &["hub", "accounts"]).prints("ada    yes    2").prints("grace  no     0");
     run(&copy, &["hub", "candidates"]).prints("prophet  profile  1");
+}
+
+#[test]
+fn a_killed_runs_journal_has_its_finished_flow_and_the_one_that_was_left() {
+    let copy = stored(&["journal.jsonl"]);
+    let report = Report::open(copy.0.path()).unwrap();
+    assert_holds(&json!(report.flows[0]), &parsed(copy.read("journal.jsonl").lines().nth(1).unwrap()));
+    assert_eq!(report.summary(), "1 passed, 0 failed, 1 not finished");
+}
+
+#[test]
+fn a_saved_route_is_followed_without_planning() {
+    let step = "- goal: {text: turn on the dark theme, with: {email: ada@example.com, password: open sesame}}";
+    let phone = Phone::at("signin");
+    stored(&["flow.routes.json"]).flow("flow.yaml", step).test(&phone, &["flow.yaml", "--no-replan"]).succeeds();
+    assert_eq!(phone.js("state.settings['Dark theme']"), true);
 }

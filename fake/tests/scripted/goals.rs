@@ -171,6 +171,14 @@ fn the_named_row_is_renamed_wherever_its_actions_are_kept() {
 }
 
 #[test]
+fn an_item_is_known_by_its_topic_if_only_one_has_it() {
+    let phone = tasks(Actions::OwnIcons);
+    assert!(pursue(&phone, "delete the task about plants").account.contains("ambiguous"));
+    reach(&phone, "delete the task about the dentist");
+    assert_eq!(phone.value("chores"), "Water plants,Water plants twice,Book flights");
+}
+
+#[test]
 fn no_other_row_stands_in_for_one_that_is_absent() {
     for (actions, goal) in ALL.into_iter().flat_map(|actions| {
         [

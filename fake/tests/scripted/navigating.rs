@@ -89,3 +89,65 @@ fn a_query_flips_no_switch_and_a_thing_is_not_added_to_a_list_of_other_things() 
         );
     }
 }
+
+#[test]
+fn a_page_that_ignores_back_is_left_by_its_own_cancel() {
+    let phone = FakePhone::new(|ui| {
+        if ui.page() == "home" && !ui.value("open").is_empty() {
+            ui.go("options");
+        }
+        match ui.page().as_str() {
+            "options" => {
+                ui.title("Sorting");
+                ui.text("Newest first");
+                if ui.button("Cancel") {
+                    ui.set("open", "");
+                    ui.back();
+                }
+            }
+            "home" => {
+                ui.title("Inbox");
+                ui.row("Settings", "").then(|| ui.set("open", "yes"));
+                ui.row("Household", "").then(|| ui.go("house"));
+            }
+            _ => {
+                ui.title("Household");
+                ui.switch("Vibration");
+            }
+        }
+    });
+    let attempt = pursue(&phone, "turn on vibration");
+    assert!(
+        attempt.is_reached && attempt.history.iter().any(|taken| taken.step.contains("Cancel")),
+        "{}",
+        attempt.summary()
+    );
+}
+
+#[test]
+fn a_label_that_is_only_a_part_of_the_goal_is_not_its_end() {
+    let phone = FakePhone::new(|ui| {
+        let page = ui.page();
+        ui.title(if page == "home" { "Apps" } else { "Inbox" });
+        (page == "home" && ui.row("Mail", "")).then(|| ui.go("inbox"));
+    });
+    assert!(!pursue(&phone, "show me the mail I have sent").is_reached);
+}
+
+#[test]
+fn old_text_that_was_not_seen_is_replaced_all_the_same() {
+    let phone = FakePhone::new(|ui| {
+        (ui.value("begun").is_empty()).then(|| [ui.set("begun", "yes"), ui.set("Name", "Sam Carter")]);
+        ui.title("Identity");
+ui.text("Name");
+        match ui.value("Name").as_str() {
+            "Sam Carter" => ui.unread_field("Name"),
+            _ => ui.field("Name"),
+        }
+    });
+    assert!(
+        pursue(&phone, "set Name to Samantha").is_reached && phone.value("Name") == "Samantha",
+        "{}",
+        phone.value("Name")
+    );
+}

@@ -108,7 +108,28 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
         },
         Verb::Assign => vec![assignment(Kind::Choose, said, object)],
         Verb::Wish(Kind::Rename) => vec![assignment(Kind::Rename, said, object)],
-        Verb::Wish(Kind::Search) => vec![search(said, object)],
+        Verb::Wish(Kind::Search) => {
+            let object = match object {
+                [rest @ .., by, means]
+                    if by.is("using with by") && means.is("search searching") && !rest.is_empty() =>
+                {
+                    rest
+                }
+                _ => object,
+            };
+            // "Look up Ada in the contacts" is a search in that place.
+            match object
+                .windows(3)
+                .position(|run| run[0].is_name() && run[1].is("in") && run[2].is("the my"))
+                .filter(|&at| object[..at].iter().all(Token::is_name) && at + 3 < object.len())
+            {
+                Some(at) => vec![
+                    wish(Wish::new(Kind::Open, &[word("open")], &object[at + 2..], &[])),
+                    search(said, &object[..=at]),
+                ],
+                None => vec![search(said, object)],
+            }
+        }
         Verb::Wish(Kind::Open)
             if said[0].is("expand")
                 && object.iter().all(|token| token.is("the section panel group below above it")) =>

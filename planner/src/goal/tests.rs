@@ -46,6 +46,7 @@ fn sentences_are_read_as_their_intents() {
         ("change the fee from 5 to 10", &["Choose fee 10 [the fee=10]"]),
         ("deny the permission", &["Permit false"]),
         ("In the settings, turn on Wi-Fi", &["Open settings", "Toggle wi fi"]),
+        ("look up Ada in the contacts using search", &["Open contacts", "Search ada [search=Ada]"]),
         ("my alarm should be deleted", &["Delete alarm"]),
         ("go to the list of scenes, I want to run one", &["Open scenes"]),
         ("select the share icon", &["Tap the share icon"]),

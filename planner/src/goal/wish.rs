@@ -49,6 +49,8 @@ pub(crate) struct Wish {
     pub item_kinds: WordSet,
     /// The item as it was said, without its kind, if it has a name.
     pub item_name: Option<String>,
+    /// The item is known by what it is about, so its label may say more.
+    pub is_topic: bool,
     /// What may be typed.
     pub entries: Vec<Entry>,
     /// The value that is to be replaced, as in "from 5 to 10".
@@ -72,6 +74,7 @@ impl Wish {
             item: WordSet::default(),
             item_kinds: WordSet::default(),
             item_name: None,
+            is_topic: false,
             entries: Vec::new(),
             old_value: None,
             negatives: tapsight_matching::words(&bare(&[verb, object, value].concat()))
@@ -91,7 +94,12 @@ impl Wish {
                 && !object[*at].is_name()
                 && object.get(at + 1).is_none_or(|next| next.is("of for in on to with about that where"))
         };
-        let name: Vec<_> = (0..object.len()).filter(|at| !is_only_a_place(at)).map(|at| object[at].clone()).collect();
+        let about = matches!(object, [the, _, about, _, ..] if the.is("the my that") && about.is("about regarding"))
+            .then_some(2);
+        let name: Vec<_> = (0..object.len())
+            .filter(|at| !is_only_a_place(at) && Some(*at) != about)
+            .map(|at| object[at].clone())
+            .collect();
         let object = if name.iter().all(|token| token.is("the my a")) { object } else { &name };
         [wish.verbs, wish.objects, wish.values] = [verb, object, value].map(|tokens| wish.add_words(tokens));
         let named = [object, value].concat();
@@ -103,7 +111,10 @@ impl Wish {
         if matches!(kind, Kind::Open | Kind::Delete | Kind::Rename) {
             wish.names |= wish.superlatives();
         }
-        wish.read_item(object);
+        match about.filter(|_| name.len() > 2 && name[0].is("the my that")) {
+            Some(at) => wish.read_topic(&name[at - 1], &name[at..]),
+            None => wish.read_item(object),
+        }
         wish
     }
 
@@ -126,6 +137,13 @@ impl Wish {
             units(&text).iter().filter(|_| !has_only_grammar).take(MAX_WORDS - start).map(|unit| Word::new(unit)),
         );
         (start..self.words.len()).collect()
+    }
+
+    /// "The message about the winter sale".
+    fn read_topic(&mut self, kind: &Token, rest: &[Token]) {
+        let topic = self.fit(&bare(&rest[..end_of_name(rest, 0)])).spelled;
+        (self.item_kinds, self.is_topic) = (self.fit(&kind.text).spelled - topic, true);
+        (self.item, self.names) = (topic | self.item_kinds, self.names | topic);
     }
 
     /// In "the task Water plants" and "the Dentist event" one word at an end may say what kind of thing it is.
@@ -220,11 +238,16 @@ impl Wish {
 
     /// Whether its verb asks only to look at the control of this name, so that no toggle is flipped for it.
     pub(crate) fn only_looks(&self, label: &str) -> bool {
-        let shows_it = self.verb == "see"
-            && tapsight_matching::words(label).first().is_some_and(|verb| is_in("show display", verb));
-        self.kind == Kind::Open
-            && !shows_it
-            && !is_in("show display view list check", self.verb.split(' ').next().unwrap_or_default())
+        let is_about_showing =
+            tapsight_matching::words(label).iter().any(|word| is_in("show shown display visible hide", word));
+        let may_flip = match self.verb.as_str() {
+            "show" | "display" | "view" | "list" | "see" => {
+                is_about_showing || self.fit(label).spelled.places().any(|at| self.words[at].is_number())
+            }
+            "check" => self.fit(label).meant().holds(self.content()),
+            _ => false,
+        };
+        self.kind == Kind::Open && !may_flip
     }
 
     /// The words that pick something by comparing, as in "the cheapest offer", which only a language model can do.

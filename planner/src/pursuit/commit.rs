@@ -3,7 +3,8 @@
 use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Point, Role, State};
 
-use super::candidates::{self, Candidate, LIKELY, Reading};
+use super::candidates::{Candidate, LIKELY};
+use super::reading::{self, Reading};
 use super::verify::{Check, Item};
 use super::{Aim, Pursuit, Turn};
 use crate::form::sender;
@@ -14,9 +15,7 @@ use crate::terms::WordSet;
 use crate::{Control, MapError, Move, Next, PageId, Step};
 
 /// A control that may do harm passes the gate on the scorer's word alone only if that is this sure. Money never does.
-const SURE: f32 = 0.8;
-/// These bound a form, whatever it keeps showing.
-const MAX_CONFIRMATIONS: usize = 4;
+pub(super) const SURE: f32 = 0.8;
 const MAX_SCROLLS: usize = 16;
 
 /// What has been done for a wish since its target was found.
@@ -27,7 +26,7 @@ pub(super) struct Work {
     pub origin: View,
     pub context: Context,
     /// The kind of harm that the goal has been found to ask for.
-    harm: Option<String>,
+    pub harm: Option<String>,
     /// What must show before anything is claimed.
     pub checks: Vec<Check>,
     pub evidence: Vec<String>,
@@ -126,7 +125,7 @@ impl Pursuit {
         self.use_control(wish, target, matcher)
     }
 
-    fn work(&mut self) -> &mut Work {
+    pub(super) fn work(&mut self) -> &mut Work {
         self.progress.work.as_mut().expect("only called after the commit")
     }
 
@@ -243,7 +242,7 @@ impl Pursuit {
         let work = self.work();
         work.context.spent |= title - wish.values;
         let (context, waiting) = (work.context.clone(), work.waiting.clone());
-        let (is_inside, reading) = (self.is_inside_the_form(), candidates::read(wish, &context, &view, None));
+        let (is_inside, reading) = (self.is_inside_the_form(), reading::read(wish, &context, &view, None));
         if is_inside
             && let Some(next) = self.choose_option(wish, &reading, matcher).or_else(|| self.fill_next_field(wish))
         {
@@ -263,7 +262,7 @@ impl Pursuit {
     }
 
     /// Whether the screen is the target's own, or one that the target opened, and has not been sent.
-    fn is_inside_the_form(&self) -> bool {
+    pub(super) fn is_inside_the_form(&self) -> bool {
         self.progress.work.as_ref().is_some_and(|work| {
             let is_deeper = self.navigator.view.page != work.origin.page;
             work.looks == 0
@@ -274,7 +273,9 @@ impl Pursuit {
 
     /// The words that something has still to account for.
     pub(super) fn words_left(&self, wish: &Wish) -> WordSet {
-        self.progress.work.as_ref().map_or(wish.content(), |work| wish.content() - work.context.spent)
+        self.progress.work.as_ref().map_or(wish.content(), |work| {
+            wish.content() - work.context.spent - wish.fit("new another called named titled").spelled
+        })
     }
 
     fn choose_option(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
@@ -373,107 +374,5 @@ impl Pursuit {
         let work = self.work();
         work.scrolls += usize::from(may_scroll);
         (may_scroll && work.scrolls <= MAX_SCROLLS).then(|| Step::Scroll(Direction::Down).because(reason))
-    }
-
-    /// Confirms a dialog or sends a form that this wish has opened. One that was open before is the user's to send,
-    /// unless the goal's verb needs it sent.
-    fn finish(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
-        let (view, work, start) =
-            (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
-        let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
-        let has_typed_here =
-            work.is_unsent && fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key())));
-        let is_left_to_the_goal =
-            matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
-                && work.is_unsent;
-        let needs_sending =
-            wish.must_finish || (has_typed_here && wish.kind != Kind::Choose) || (is_overlay && work.typed.is_empty());
-        let is_ours =
-            |control: &Control| needs_sending || view.page != start.page || start.control(&control.key()).is_none();
-        // An empty form is not sent, nor one that lacks what the goal names.
-        let is_empty_form = work.typed.is_empty()
-            && !work.is_unsent
-            && !fields.is_empty()
-            && matches!(wish.kind, Kind::Add | Kind::Rename)
-            && self.is_inside_the_form();
-        let is_incomplete = self.is_inside_the_form()
-            && self
-                .words_left(wish)
-                .meets(wish.names | if wish.kind == Kind::Choose { wish.values } else { WordSet::default() })
-            && !work.typed.is_empty()
-            && !work.is_unsent;
-        if is_left_to_the_goal
-            || self.has_a_wrong_toggle()
-            || is_empty_form
-            || is_incomplete
-            || work.confirmations == MAX_CONFIRMATIONS
-            || work.looks > 0
-            || work.target.control.declines()
-        {
-            return None;
-        } else if wish.kind == Kind::Search {
-            return (work.is_unsent && has_typed_here).then(|| self.press(Step::Enter, wish, matcher));
-        }
-        let reaches = |keyboard: tapsight_screen::Rect| {
-            view.controls.iter().any(|control| {
-                control.role != Role::Field && control.bounds.gap_down(keyboard) < control.bounds.height()
-            })
-        };
-        let may_be_hidden =
-            self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
-        let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
-        let worth = |each: &Candidate| {
-            let repeats_the_verb = is_overlay
-                && is_new_question
-                && each.control.role != Role::Text
-                && each.fit.precision() == 1.0
-                && each.fit.spelled.meets(wish.verbs);
-            // Under a keyboard, the first button past the fields may be one more of the form's parts.
-            let is_sender = has_typed_here
-                && !may_be_hidden
-                && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
-            each.score.confirms
-                + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
-                + f32::from(is_sender) * LIKELY * 0.9
-        };
-        let is_usable = |each: &&Candidate| {
-            let control = &each.control;
-            let is_button = each.toggle.is_none()
-                && !control.declines()
-                && !control.leads_up()
-                && !matches!(control.role, Role::Field | Role::Slider);
-            is_button
-                && is_ours(control)
-                && !self.has_tried(Move::Tap(control.key()))
-                && (work.is_unsent || is_new_question)
-                && (control.role != Role::Text || control.affirms())
-// Back among the settings after a choice, a long row that opens with "Save" is one more setting.
-&& (control.role != Role::Row || is_new_question || control.label.split(' ').count() <= 3)
-        };
-        match reading
-            .candidates
-            .iter()
-            .filter(is_usable)
-            .filter(|each| worth(each) >= LIKELY)
-            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
-        {
-            Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
-            None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
-            None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
-            None if fields.len() > 1 => self.scroll_form("to look for the form's button".into()),
-            None => Some(self.press(Step::Enter, wish, matcher))
-                .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
-        }
-    }
-
-    fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {
-        let harm = self.work().harm.clone();
-        if let Err(refusal) = self.pass_gate(&step, matcher, |this, kind, matcher| {
-            harm.as_deref() == Some(kind) || this.asks_for(wish, kind, matcher)
-        }) {
-            return self.fail(refusal);
-        }
-        let name = step.control().map_or("Enter".into(), Control::to_string);
-        self.take(step, Aim::Finish(name), "it confirms what was asked for")
     }
 }

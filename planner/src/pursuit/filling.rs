@@ -14,6 +14,9 @@ use crate::{Control, Move, Next, Secrets, Step};
 /// A verb and a label that are this near in meaning say the same.
 const ALIKE: f32 = 0.45;
 
+/// Less than this before a value is a unit or a country's code.
+const MIN_OLD_TEXT: usize = 3;
+
 /// How well a value's own form suits a field of this name or content: digits go where digits are or are asked for.
 fn suits(value: &str, field: &Field) -> f32 {
     let is_number = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
@@ -43,6 +46,19 @@ impl Pursuit {
         self.secrets.consider(&field.name, value);
         self.filled.insert((self.navigator.view.page, field.control.key()));
         self.take(field.fill(value), Aim::Type(field.control.to_string()), reason)
+    }
+
+    /// The step that replaces a field's text after all, if old text that was not seen now stands before the new.
+    pub(super) fn retyping(&self, step: &Step) -> Option<Step> {
+        let Step::Type { field: Some(typed_into), text, erase: 0 } = step else { return None };
+        let field = self
+            .navigator
+            .view
+            .fields()
+            .into_iter()
+            .find(|field| field.control.bounds.overlap(typed_into.bounds) > 0.5)?;
+        let kept = field.shown.trim_start_matches(&field.name).strip_suffix(text.as_str())?;
+        (kept.chars().filter(|c| c.is_alphanumeric()).count() >= MIN_OLD_TEXT).then(|| field.fill(text))
     }
 
     /// Types one of the wish's values, which accounts for its words and for those of the field's name.
@@ -187,7 +203,7 @@ impl Pursuit {
         if !self.progress.is_passing_a_form && !fields.iter().any(has_secret) {
             return None;
         }
-        let reading = super::candidates::read(wish, &self.context(wish), view, None);
+        let reading = super::reading::read(wish, &self.context(wish), view, None);
         if !self.progress.is_passing_a_form && reading.candidates.iter().any(|each| each.is_target(wish, view)) {
             return None;
         }
@@ -233,7 +249,8 @@ impl Pursuit {
             ]));
         }
         let entries = slots::assign(
-            Some(&wish.phrase).filter(|_| wish.kind == Kind::Search)?,
+            Some(&wish.phrase)
+                .filter(|_| wish.kind == Kind::Search && (self.navigator.trail.len() == 1 || has_opened_a_search))?,
             &self.navigator.view.fields(),
             matcher,
         )?;
@@ -278,7 +295,7 @@ impl Pursuit {
         }
         // A field without a frame looks like a row or a caption, and shows what it is when it is touched.
         let wish = Wish::to_open(if entry.name.is_empty() { "text" } else { &entry.name });
-        let reading = super::candidates::read(&wish, &self.context(&wish), view, None);
+        let reading = super::reading::read(&wish, &self.context(&wish), view, None);
         let caption = reading.candidates.into_iter().find(|each| {
             matches!(each.control.role, Role::Row | Role::Text)
                 && each.toggle.is_none()

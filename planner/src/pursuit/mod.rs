@@ -3,7 +3,12 @@
 mod candidates;
 mod commit;
 mod filling;
+mod finishing;
 mod following;
+mod leads;
+mod opening;
+mod reading;
+mod rows;
 mod search;
 mod slots;
 mod stepping;
@@ -26,7 +31,7 @@ use crate::{
 use candidates::Candidate;
 use commit::Work;
 use following::Following;
-use search::Visit;
+use leads::Visit;
 use verify::Item;
 
 /// An empty screen is looked at this often before it is taken to have finished loading.
@@ -372,6 +377,9 @@ impl Pursuit {
                 self.judge_sending(&button, before, has_changed, matches!(intent, Some(Intent::Send)))
             }
             (Aim::Type(_), _) if !has_changed => Some(self.fail("the text did not appear on the screen".into())),
+            (Aim::Type(name), _) if let Some(again) = self.retyping(step) => {
+                Some(self.take(again, Aim::Type(name), "the field has kept its old text"))
+            }
             (Aim::Type(field), Some(Intent::Fill(_, false))) => Some(Next::Done(format!("{field} was filled"))),
             (Aim::Touch(control), _) => self.judge_touch(&control, has_changed),
             (Aim::Plain, _) => Some(Next::Done(String::new())),

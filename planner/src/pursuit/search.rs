@@ -1,59 +1,22 @@
 //! Best-first search for what a wish asks for. It opens, scrolls and goes back, and changes nothing.
 
-use std::collections::HashMap;
-
 use tapsight_matching::Matcher;
-use tapsight_screen::{Affordance, Direction, Role, Screen};
+use tapsight_screen::{Direction, Role};
 
-use super::candidates::{self, Candidate, LIKELY, Reading, item_fit};
-use super::verify::Item;
+use super::candidates::{Candidate, LIKELY};
+use super::reading::{self, Reading};
+use super::rows::item_fit;
 use super::{Aim, Pursuit, Turn};
 use crate::adviser::{Hint, Question};
 use crate::goal::{Kind, Wish};
-use crate::navigator::{View, Way, move_of};
+use crate::navigator::move_of;
 use crate::scorer::Context;
 use crate::terms::is_in;
-use crate::{Control, MapError, Move, Next, PageId, Step};
+use crate::{Control, Move, Next, Step};
 
-/// What a step of travel costs, against the move at its end.
-const STEP_COST: f32 = 0.5;
-/// What is left of a move's worth after each like one on its screen has led to nothing.
-const PER_TRY: f32 = 0.85;
-/// What is left of a screen's promise once the way to another has accounted for more of the goal's words.
-const BEHIND: f32 = 0.5;
-/// What any harmless control is worth, since an app may use words that the scorer has never met.
-const CURIOSITY: f32 = 0.01;
-/// A move that is worth less is not made.
-const MIN_WORTH: f32 = 0.0004;
 /// A move is given up after this many steps more than its way should have taken.
 const SLACK: usize = 14;
-/// Of the remembered screens that have a word of the wish, only this many of the nearest are read.
-const MAX_REMEMBERED: usize = 8;
 const LOOKS_BEFORE_A_QUERY: usize = 3;
-
-/// What is known of a screen for the current intent.
-#[derive(Clone, Debug)]
-pub(super) struct Visit {
-    pub context: Context,
-    /// How likely the way to it was to be the right one.
-    promise: f32,
-    /// What each move on it is worth, apart from that.
-    leads: HashMap<Move, f32>,
-    scrolls: i32,
-}
-
-impl Default for Visit {
-    fn default() -> Self {
-        Self { context: Context::default(), promise: 1.0, leads: HashMap::new(), scrolls: 0 }
-    }
-}
-
-/// A move on some screen, and what it is worth from here.
-struct Choice {
-    page: PageId,
-    made: Move,
-    worth: f32,
-}
 
 impl Pursuit {
     pub(super) fn seek(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
@@ -61,26 +24,6 @@ impl Pursuit {
             return Ok(next);
         }
         self.search(wish, true, matcher)
-    }
-
-    /// Carries what a tap has accounted for over to the screen that it opened.
-    pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
-        let (page, lead) = (self.navigator.view.page, tapped.lead().max(tapped.score.target));
-        let promise = self.progress.visits.get(&before.page).map_or(1.0, |parent| parent.promise)
-            * (2.0 * lead).clamp(CURIOSITY, 1.0).sqrt();
-        // A step that the goal's own words bear out makes up for the guesses before it.
-        let known = self.progress.visits.get(&before.page).map(|parent| parent.context.spent).unwrap_or_default();
-        let promise = if tapped.control.is_icon || known.holds(tapped.fit.spelled) { promise } else { promise.sqrt() };
-        let has_returned = page != before.page
-            && !self.navigator.trail.contains(&before.page)
-            && self.progress.visits.contains_key(&page);
-        let is_in_place = page == before.page && (!has_changed || (tapped.item.is_none() && lead < LIKELY));
-        if !has_returned && !is_in_place {
-            let visit = self.progress.visits.entry(page).or_default();
-            (visit.context, visit.promise) = (tapped.after.clone(), promise);
-            self.progress.item =
-                tapped.item.as_ref().map(|item| Item::among(item, before)).or(self.progress.item.take());
-        }
     }
 
     /// The context of the screen that shows. A page that is titled with the wish's item is that item's.
@@ -109,7 +52,7 @@ impl Pursuit {
             self.recall(wish)?;
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());
-        let mut reading = candidates::read(wish, &context, &self.navigator.view, hint.as_ref());
+        let mut reading = reading::read(wish, &context, &self.navigator.view, hint.as_ref());
         // A settings icon is a likely way to anything, so only a control that speaks of the wish spares the question.
         let is_sure = |each: &Candidate| {
             each.score.target >= LIKELY || (each.lead() >= LIKELY && each.label.supplies(wish).meets(wish.content()))
@@ -119,7 +62,7 @@ impl Pursuit {
             && is_unsure
             && let Some(advice) = self.advice()
         {
-            reading = candidates::read(wish, &context, &self.navigator.view, Some(hint.insert(advice)));
+            reading = reading::read(wish, &context, &self.navigator.view, Some(hint.insert(advice)));
         }
         if may_commit && let Some(next) = self.is_there_already(wish, &context, &reading) {
             return Ok(next);
@@ -164,27 +107,6 @@ impl Pursuit {
                 None => _ = self.progress.tried.insert(key),
             }
         }
-    }
-
-    /// Whether a control stands among the same neighbours here and on another page, as tabs and a drawer's rows do.
-    fn is_shared_with(&self, page: PageId, control: &Control) -> bool {
-        let is_beside = |other: &&Control| other.role == control.role && other.bounds != control.bounds;
-        let mut alike: Vec<_> = self.navigator.view.controls.iter().filter(is_beside).collect();
-        alike.sort_by_key(|other| other.point.distance(control.point) as i32);
-        !control.is_icon
-            && !alike.is_empty()
-            && alike.into_iter().take(2).chain([control]).all(|each| self.navigator.has(page, each))
-    }
-
-    /// A control of another page that shows here too is tapped here.
-    fn brought_here(&mut self, choice: Choice) -> Choice {
-        let (here, made) = (self.navigator.view.page, choice.made.clone());
-        let control = made.key().and_then(|key| self.navigator.view.control(key));
-        if choice.page == here || !control.is_some_and(|control| self.is_shared_with(choice.page, control)) {
-            return choice;
-        }
-        self.progress.tried.insert((choice.page, made));
-        Choice { page: here, ..choice }
     }
 
     /// Types the name of an item that does not show into the app's search box, once.
@@ -246,6 +168,7 @@ impl Pursuit {
         }
         let text = candidate.text_apart(wish, &self.navigator.view).filter(|_| !is_hold);
         let reason = match () {
+            () if self.navigator.is_the_way_back(control) => "it leads back".into(),
             () if self.is_way_out(control) => "it stands in the way".into(),
             () if is_hold => "holding it may show what can be done with it".into(),
             () if !candidate.is_safe_to_open() && text.is_none() => return None,
@@ -268,7 +191,7 @@ impl Pursuit {
     }
 
     /// A dialog that was there from the start is declined. One that only tells something, with one button, is passed.
-    fn is_way_out(&self, control: &Control) -> bool {
+    pub(super) fn is_way_out(&self, control: &Control) -> bool {
         let view = &self.navigator.view;
         let is_other =
             |other: &&Control| !matches!(other.role, Role::Text | Role::Image) && other.bounds != control.bounds;
@@ -284,193 +207,6 @@ impl Pursuit {
                 .filter(is_other)
                 .all(|other| other.role == Role::Row && other.label.split(' ').count() > 4);
         is_notice || (control.declines() && view.screen.overlay.is_some() && self.navigator.trail.len() == 1)
-    }
-
-    fn note_leads(&mut self, wish: &Wish, reading: &Reading, may_commit: bool, hint: Option<&Hint>) {
-        let (view, is_root) = (&self.navigator.view, self.navigator.trail.len() == 1);
-        let looks = self.progress.tried.iter().filter(|(page, _)| *page == view.page).count() as i32;
-        let mut leads: Vec<(Move, f32)> = Vec::new();
-        for candidate in &reading.candidates {
-            let (control, is_hinted) =
-                (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
-            let worth = match () {
-                () if may_commit && candidate.is_target(wish, view) => (candidate.score.target + LIKELY).powi(2),
-                () if self.is_way_out(control) => {
-                    if control.affirms() {
-                        0.9
-                    } else {
-                        LIKELY / 2.0
-                    }
-                }
-                () if control.leads_up() => {
-                    if is_root {
-                        0.1
-                    } else {
-                        0.0
-                    }
-                }
-                () if candidate.text_apart(wish, view).is_some() => LIKELY,
-                () if !candidate.is_safe_to_open() => 0.0,
-                () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
-                () => {
-                    candidate.lead()
-                        + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }
-                }
-            };
-            let made = Move::Tap(control.key());
-            let was_tried_elsewhere = self
-                .progress
-                .tried
-                .iter()
-                .any(|(page, tried)| *tried == made && *page != view.page && self.is_shared_with(*page, control));
-            let is_known_drawer = self
-                .navigator
-                .drawer_from(view.page)
-                .is_some_and(|(opening, drawer)| opening == made && self.progress.visits.contains_key(&drawer));
-            let worth = if worth < 1.0 && !is_hinted && (was_tried_elsewhere || is_known_drawer) { 0.0 } else { worth };
-            let wants_hold = is_hinted && self.route_holds_next();
-            leads.push((
-                if wants_hold { Move::Hold(control.key()) } else { Move::Tap(control.key()) },
-                worth + f32::from(is_hinted && worth > 0.0),
-            ));
-            if candidate.is_item()
-                && matches!(wish.kind, Kind::Delete | Kind::Rename | Kind::Do | Kind::Add)
-                && !wants_hold
-            {
-                leads.push((Move::Hold(control.key()), candidate.lead().max(LIKELY) / 3.0));
-            }
-        }
-        let is_item_missing = wish.kind != Kind::Add
-            && wish.item.meets(wish.names - self.context(wish).spent)
-            && reading.candidates.iter().all(|each| each.item.is_none());
-        let is_more_likely = !may_commit || is_item_missing || self.route_lies_below(hint);
-        // A page that was worth opening, and shows nothing of use, has it further down.
-        let unexplained = 1.0 - leads.iter().map(|(_, worth)| *worth).fold(0.0, f32::max).min(1.0);
-        let usual = if is_more_likely {
-            LIKELY
-        } else if is_root {
-            // A page of switches is the likeliest place for one more.
-            let is_among_its_like = matches!(wish.kind, Kind::Toggle | Kind::Choose)
-                && reading.candidates.iter().filter(|each| each.toggle.is_some()).count() >= 3;
-            if is_among_its_like { 0.95 } else { 0.05 }
-        } else {
-            unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
-        };
-        let below = reading.below.max(usual) * if view.is_full() { 1.0 } else { 0.1 };
-        let has_pager = view
-            .screen
-            .elements
-            .iter()
-            .any(|element| element.role == Role::Region && element.affords(Affordance::Swipe));
-        let (page, may_scroll) = (view.page, view.may_scroll());
-        let others = [
-            (Move::Scroll(Direction::Up), may_scroll && is_root, 2.0 * CURIOSITY),
-            (Move::Swipe(Direction::Left), has_pager, CURIOSITY),
-            (Move::Pull, view.pull().is_some(), 3.0 * CURIOSITY),
-            (Move::Back, is_root, if view.screen.overlay.is_some() { 0.2 } else { 2.0 * CURIOSITY }),
-        ];
-        leads.extend(
-            others.into_iter().filter(|(_, is_possible, _)| *is_possible).map(|(made, _, worth)| (made, worth)),
-        );
-        // A list that has a word of the wish in row after row is followed to its end.
-        let is_its_list = reading
-            .candidates
-            .iter()
-            .filter(|each| each.fit.spelled.meets(wish.item) && !each.fit.spelled.holds(wish.names))
-            .count()
-            >= 4;
-        let visit = self.progress.visits.entry(page).or_default();
-        let worth = if is_its_list { LIKELY } else { below * PER_TRY.powi(visit.scrolls) };
-        leads.push((
-            Move::Scroll(Direction::Down),
-            if may_scroll && self.navigator.can_scroll(Direction::Down) { worth } else { 0.0 },
-        ));
-        if !self.navigator.can_scroll(Direction::Down) {
-            self.progress.tried.insert((page, Move::Scroll(Direction::Down)));
-        }
-        visit.leads.extend(leads);
-    }
-
-    fn best_choice(&self, ways: &HashMap<PageId, Way>) -> Option<Choice> {
-        let (tried, here) = (&self.progress.tried, &self.navigator.view);
-        let visits = self.progress.visits.iter().filter_map(|(page, visit)| Some((*page, visit, ways.get(page)?)));
-        let furthest = self.progress.visits.values().map(|visit| visit.context.spent.len()).max().unwrap_or(0);
-        let choices = visits.flat_map(|(page, visit, way)| {
-            visit.leads.iter().filter(move |(made, _)| !tried.contains(&(page, (*made).clone()))).map(
-                move |(made, &worth)| {
-                    let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
-                    // What is likely the target is worth as much however unlikely the way to it was.
-                    let promise = if worth >= 1.0 {
-                        1.0
-                    } else {
-                        visit.promise * if visit.context.spent.len() < furthest { BEHIND } else { 1.0 }
-                    };
-                    // Without this, two moves at the ends of a list would each draw it away from the other.
-                    let resolve =
-                        if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made))
-                        {
-                            2.0
-                        } else {
-                            1.0
-                        };
-                    Choice {
-                        page,
-                        made: made.clone(),
-                        worth: worth * promise * resolve
-                            / (1.0 + STEP_COST * (way.length + usize::from(is_out_of_view)) as f32),
-                    }
-                },
-            )
-        });
-        // A map's order differs from run to run, and a tie must not.
-        let order = |choice: &Choice| {
-            (
-                here.controls.iter().position(|control| Some(&*control.key()) == choice.made.key()),
-                choice.page,
-                format!("{:?}", choice.made),
-            )
-        };
-        choices
-            .filter(|choice| choice.worth >= MIN_WORTH)
-            .max_by(|a, b| a.worth.total_cmp(&b.worth).then_with(|| order(b).cmp(&order(a))))
-    }
-
-    /// Notes the controls that the map remembers for this wish: the one that met it before, and likely targets.
-    fn recall(&mut self, wish: &Wish) -> Result<(), MapError> {
-        let (map, ways) = (&self.navigator.map, self.navigator.ways());
-        let mut hits: HashMap<PageId, usize> = HashMap::new();
-        let pages = wish.content().places().flat_map(|at| map.pages_with(&wish.words[at].text));
-        pages
-            .filter(|page| ways.get(page).is_some_and(|way| way.length > 0))
-            .for_each(|page| *hits.entry(page).or_default() += 1);
-        let mut nearest: Vec<_> =
-            hits.into_iter().map(|(page, hits)| (std::cmp::Reverse(hits), ways[&page].length, page)).collect();
-        nearest.sort_unstable();
-        for (.., id) in nearest.into_iter().take(MAX_REMEMBERED) {
-            let controls: Vec<_> = map
-                .page(id)
-                .controls
-                .iter()
-                .map(|known| known.control.clone())
-                .filter(|control| wish.fit(&control.label).spelled.meets(wish.content()))
-                .collect();
-            let view = View { controls, screen: Screen::default(), ..View::default() };
-            let reading = candidates::read(wish, &Context::default(), &view, None);
-            let is_title = |control: &Control| control.role == Role::Text && control.label == map.page(id).title();
-            let likely = reading
-                .candidates
-                .iter()
-                .filter(|each| (each.is_target(wish, &view) || each.is_item()) && !is_title(&each.control));
-            let leads: HashMap<_, _> =
-                likely.map(|each| (Move::Tap(each.control.key()), 2.0 * each.lead().max(each.score.target))).collect();
-            self.progress.visits.insert(id, Visit { leads, ..Visit::default() });
-        }
-        if let Some((page, made)) =
-            map.achievement(&wish.identity())?.filter(|(page, _)| ways.get(page).is_some_and(|way| way.length > 0))
-        {
-            self.progress.visits.entry(page).or_default().leads.insert(made, 4.0);
-        }
-        Ok(())
     }
 
     /// The language model's pick on this screen. It is asked once about each view.

@@ -7,11 +7,15 @@ use tapsight_screen::{Rect, Role, TextLine};
 /// An area whose levels all lie this close together shows no text.
 const BLANK: u8 = 8;
 
+/// How much of its spelling a reading shares with a text that shows whole, and with one that is misread or partly hidden.
+const PLAINLY: f64 = 0.8;
+const ROUGHLY: f64 = 0.5;
+
 /// What hides the view, as the end of a sentence; `None` if nothing is known to.
 pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> {
     let (view, screen) = (&views[at], &sight.screen);
     let point = view.bounds.centre();
-    if is_seen(view, sight) {
+    if is_seen(view, sight, PLAINLY) {
         return None;
     } else if !sight.frame.bounds().contains(point) {
         return Some("off the screen".into());
@@ -30,7 +34,7 @@ pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> 
         let is_on_top = if other > at {
             rival.is_clickable || !rival.text.is_empty()
         } else {
-            !rival.text.is_empty() && is_seen(rival, sight)
+            !rival.text.is_empty() && is_seen(rival, sight, ROUGHLY)
         };
         rival.bounds.contains(point)
             && is_on_top
@@ -46,10 +50,12 @@ pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> 
     let shows_something = !view.text.trim().is_empty()
         || (!view.description.is_empty() && view.bounds.area() * 20 < sight.frame.bounds().area());
     match name {
-        Some(Some(named)) if !view.text.is_empty() || sight.frame.is_black() || is_seen(&views[named], sight) => {
+        Some(Some(named))
+            if !view.text.is_empty() || sight.frame.is_black() || is_seen(&views[named], sight, ROUGHLY) =>
+        {
             Some(format!("covered by \"{}\"", views[named].text))
         }
-        Some(_) if !view.text.is_empty() && !has_unread_text(view.bounds, sight) => {
+        Some(_) if !view.text.is_empty() && !has_unread_text(view.bounds, sight) && !is_seen(view, sight, ROUGHLY) => {
             Some("covered by another view".into())
         }
         _ if sight.frame.is_black() => None,
@@ -72,11 +78,14 @@ fn has_unread_text(area: Rect, sight: &Sight) -> bool {
 }
 
 /// Whether sight shows something like its text, or else a control of its size, in its place.
-fn is_seen(view: &View, sight: &Sight) -> bool {
+fn is_seen(view: &View, sight: &Sight, least: f64) -> bool {
     let text = view.text.to_lowercase();
-    let is_like = |line: &TextLine| {
-        let read = line.text.to_lowercase();
-        text.contains(&read) || read.contains(&text) || strsim::normalized_levenshtein(&text, &read) >= 0.5
+    let lines: Vec<_> = lines_in(view.bounds, sight).map(|line| line.text.to_lowercase()).collect();
+    // A long text may be cut short.
+    let is_like = |read: &String| {
+        read.contains(&text)
+            || text.starts_with(read.trim_end_matches(['.', '…'])) && read.len() > 8
+            || strsim::normalized_levenshtein(&text, read) >= least
     };
     match text.trim() {
         "" => sight
@@ -84,7 +93,7 @@ fn is_seen(view: &View, sight: &Sight) -> bool {
             .elements
             .iter()
             .any(|element| element.role != Role::Region && element.bounds.overlap(view.bounds) > 0.4),
-        _ => lines_in(view.bounds, sight).any(is_like),
+        _ => lines.iter().chain([&lines.join(" ")]).any(is_like),
     }
 }
 

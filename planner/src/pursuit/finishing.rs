@@ -1,0 +1,127 @@
+//! Finding and pressing the button that sends a form or confirms a dialog.
+
+use super::candidates::{Candidate, LIKELY};
+use super::commit::SURE;
+use super::reading::Reading;
+use super::{Aim, Pursuit};
+use crate::form::sender;
+use crate::goal::{Intent, Kind, Wish};
+use crate::terms::WordSet;
+use crate::{Control, Move, Next, Step};
+use tapsight_matching::Matcher;
+use tapsight_screen::Role;
+
+/// These bound a form, whatever it keeps showing.
+const MAX_CONFIRMATIONS: usize = 4;
+
+impl Pursuit {
+    /// Confirms a dialog or sends a form that this wish has opened. One that was open before is the user's to send,
+    /// unless the goal's verb needs it sent.
+    pub(super) fn finish(&mut self, wish: &Wish, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
+        let (view, work, start) =
+            (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
+        let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
+        let has_typed_here =
+            work.is_unsent && fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key())));
+        let is_left_to_the_goal =
+            matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
+                && work.is_unsent;
+        let needs_sending =
+            wish.must_finish || (has_typed_here && wish.kind != Kind::Choose) || (is_overlay && work.typed.is_empty());
+        let is_ours =
+            |control: &Control| needs_sending || view.page != start.page || start.control(&control.key()).is_none();
+        // An empty form is not sent, nor one that lacks what the goal names.
+        let is_empty_form = work.typed.is_empty()
+            && !work.is_unsent
+            && !fields.is_empty()
+            && matches!(wish.kind, Kind::Add | Kind::Rename)
+            && self.is_inside_the_form();
+        let is_incomplete = self.is_inside_the_form()
+            && self
+                .words_left(wish)
+                .meets(wish.names | if wish.kind == Kind::Choose { wish.values } else { WordSet::default() })
+            && !work.typed.is_empty()
+            && !work.is_unsent;
+        if is_left_to_the_goal
+            || self.has_a_wrong_toggle()
+            || is_empty_form
+            || is_incomplete
+            || work.confirmations == MAX_CONFIRMATIONS
+            || work.looks > 0
+            || work.target.control.declines()
+        {
+            return None;
+        } else if wish.kind == Kind::Search {
+            return (work.is_unsent && has_typed_here).then(|| self.press(Step::Enter, wish, matcher));
+        }
+        let reaches = |keyboard: tapsight_screen::Rect| {
+            view.controls.iter().any(|control| {
+                control.role != Role::Field && control.bounds.gap_down(keyboard) < control.bounds.height()
+            })
+        };
+        let may_be_hidden =
+            self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
+        let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
+        let worth = |each: &Candidate| {
+            let repeats_the_verb = is_overlay
+                && is_new_question
+                && each.control.role != Role::Text
+                && each.fit.precision() == 1.0
+                && each.fit.spelled.meets(wish.verbs);
+            // Under a keyboard, the first button past the fields may be one more of the form's parts.
+            let is_sender = has_typed_here
+                && !may_be_hidden
+                && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
+            each.score.confirms
+                + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
+                + f32::from(is_sender) * LIKELY * 0.9
+        };
+        let is_usable = |each: &&Candidate| {
+            let control = &each.control;
+            let is_button = each.toggle.is_none()
+                && !control.declines()
+                && !control.leads_up()
+                && !matches!(control.role, Role::Field | Role::Slider);
+            // "Add label" is a part of the form, and not its button.
+            let is_about_a_part = has_typed_here
+                && each.fit.precision() < 1.0
+                && !control.opens_by_affirming()
+                && control.label.split_once(' ').is_some_and(|(verb, _)| wish.is_said_again_by(verb));
+            is_button && !is_about_a_part
+                && is_ours(control)
+                && !self.has_tried(Move::Tap(control.key()))
+                // What comes up after a form's button is pressed is agreed to only if it asks for that.
+&& (work.is_unsent || is_new_question && (work.confirmations == 0 || control.opens_by_affirming() || control.affirms() || each.fit.precision() == 1.0 || each.score.confirms >= SURE))
+                && (control.role != Role::Text || control.affirms())
+// Back among the settings after a choice, a long row that opens with "Save" is one more setting.
+&& (control.role != Role::Row || is_new_question || control.label.split(' ').count() <= 3)
+        };
+        match reading
+            .candidates
+            .iter()
+            .filter(is_usable)
+            .filter(|each| worth(each) >= LIKELY)
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+        {
+            Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
+            None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
+            None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
+            None if fields.len() > 1 => self.scroll_form("to look for the form's button".into()).or_else(|| {
+                matches!(wish.kind, Kind::Add | Kind::Rename).then(|| self.press(Step::Enter, wish, matcher))
+            }),
+            None => Some(self.press(Step::Enter, wish, matcher))
+                .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
+        }
+    }
+
+    fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {
+        let harm = self.work().harm.clone();
+        if let Err(refusal) = self.pass_gate(&step, matcher, |this, kind, matcher| {
+            harm.as_deref() == Some(kind) || this.asks_for(wish, kind, matcher)
+        }) {
+            return self.fail(refusal);
+        }
+        let name = step.control().map_or("Enter".into(), Control::to_string);
+        self.take(step, Aim::Finish(name), "it confirms what was asked for")
+    }
+}

@@ -1,0 +1,99 @@
+//! What shows that a place is open.
+
+use super::Pursuit;
+use super::candidates::{Candidate, LIKELY};
+use super::reading::{self, Reading};
+use crate::goal::{Kind, Wish};
+use crate::navigator::View;
+use crate::scorer::Context;
+use crate::terms::is_in;
+use crate::{Next, Secrets};
+use tapsight_screen::{Role, State};
+
+/// Words of a goal that name no place.
+const SAY_NOTHING: &str = "have has had was were current information info details contents things list app";
+
+impl Pursuit {
+    /// Whether the screen that shows is the place that a wish asks for; or why it cannot go on from here.
+    pub(super) fn is_there_already(&self, wish: &Wish, context: &Context, reading: &Reading) -> Option<Next> {
+        let view = &self.navigator.view;
+        if reading.twins.len() > 1 && matches!(wish.kind, Kind::Delete | Kind::Rename) {
+            return Some(Next::Stuck(format!(
+                "{:?} is ambiguous: {} rows have that name",
+                reading.twins[0].label,
+                reading.twins.len()
+            )));
+        }
+        let title = view.title()?;
+        let fit = wish.fit(&title.label);
+        let is_spelled = (fit.spelled | context.spent).holds(wish.content())
+            && fit.spelled.meets(wish.content())
+            && fit.precision() >= 0.5;
+        let is_meant =
+            reading.title >= (1.0 + LIKELY) / 2.0 && (fit.spelled | context.spent).holds(wish.names) && !fit.is_opposed;
+        // "Photos and videos" as a title is not enough while a row says "Photos" and no more.
+        let is_better = |each: &Candidate| {
+            each.is_target(wish, view)
+                && !self.has_tried(crate::Move::Tap(each.control.key()))
+                && !each.control.is(State::Selected)
+                && (!fit.spelled.holds(each.fit.spelled & wish.content())
+                    || each.fit.precision() > fit.precision()
+                    || each.toggle.is_some())
+        };
+        (wish.kind == Kind::Open && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))
+            .then(|| Next::Done(format!("the screen is titled {:?}", title.label)))
+    }
+
+    /// A place is open when the control that names it has led to a new page, and nothing there names it better.
+    pub(super) fn judge_opening(
+        &mut self,
+        wish: &Wish,
+        tapped: &Candidate,
+        before: &View,
+        has_changed: bool,
+    ) -> Option<Next> {
+        self.arrive(tapped, before, has_changed);
+        let (view, control) = (&self.navigator.view, &tapped.control);
+        let news = view.controls.iter().filter(|now| before.controls.iter().all(|old| old.label != now.label)).count();
+        let has_led = has_changed
+            && (view.page != before.page
+                || news >= 3
+                || (control.role == Role::Tab && view.fingerprint != before.fingerprint));
+        if !has_led {
+            // A section's heading opens nothing, and to see the section is to have it on the screen.
+            let is_a_heading = control.role == Role::Text
+                && is_in("see view read find", &wish.verb)
+                && tapped.fit.precision() == 1.0
+                && tapped.fit.spelled.holds(wish.content());
+            return (is_a_heading || control.is(State::Selected)).then(|| {
+                Next::Done(format!("{control} is {}", if is_a_heading { "on the screen" } else { "selected" }))
+            });
+        }
+        let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled - wish.fit("all every").spelled;
+        let reading = reading::read(wish, &tapped.after, view, None);
+        let goes_on = |each: &Candidate| {
+            let says_it_all = each.fit.spelled.holds(wish.content());
+            let says_more = each.fit.spelled.meets(left)
+                || (says_it_all && !tapped.fit.spelled.holds(wish.content()))
+                || (each.fit.is_exact() && !tapped.fit.is_exact());
+            says_more
+                && before
+                    .control(&each.control.key())
+                    .is_none_or(|old| old.key() == control.key() && old.bounds != each.control.bounds)
+                && (each.is_target(wish, view) || each.lead() >= LIKELY && each.is_safe_to_open())
+        };
+        let is_barred = view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
+            && self.brief.values.for_field("password").is_some();
+        // "Mail" is only a part of "the mail I have sent", unless the new screen speaks of the rest.
+        let shown = view
+            .screen
+            .live_texts()
+            .fold(wish.fit(SAY_NOTHING).spelled, |all, line| all | wish.fit(&line.text).meant());
+        let is_only_a_part = tapped.fit.precision() == 1.0
+            && !tapped.label.is_icon
+            && !shown.holds(left)
+            && left.len() <= tapped.fit.spelled.len() + 1;
+        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(goes_on))
+            .then(|| Next::Done(format!("{control} opened a new screen")))
+    }
+}

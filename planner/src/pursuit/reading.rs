@@ -1,0 +1,278 @@
+//! Reads a screen for a wish: scores each control, and corrects the score where spelling or looks leave no doubt.
+
+use super::candidates::{Candidate, LIKELY, MAY_ACT, MIN_TARGET};
+use super::rows::{controls_of, item_fit, only_unfolds, owner};
+use crate::Control;
+use crate::adviser::Hint;
+use crate::form::sender;
+use crate::goal::{Kind, Wish};
+use crate::navigator::View;
+use crate::scorer::{Context, Label, Scene, scores};
+use crate::terms::{Fit, WordSet};
+use tapsight_screen::{Role, State};
+
+/// What a label's spelling the wish exactly, or a hint, is worth.
+const CERTAIN: f32 = 0.97;
+
+/// A language model's word that a control is the target counts only if the scorer thinks it possible.
+const POSSIBLE: f32 = 0.05;
+
+/// Where an app's bar ends, in hundredths of the screen.
+const TOP_BAR: i32 = 12;
+
+/// A screen's candidates, and the chance that the next control lies below them.
+pub(super) struct Reading {
+    pub candidates: Vec<Candidate>,
+    pub below: f32,
+    /// The chance that the screen's title is what the wish asks for.
+    pub title: f32,
+    /// Several rows fit the name of the wish's item equally.
+    pub twins: Vec<Control>,
+}
+
+/// Whether the label is the rest of the wish and nothing else, which needs no learning to see.
+fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
+    let (fit, role) = (&candidate.fit, candidate.label.role);
+    let says = |words: WordSet| (fit.spelled | before).holds(words) && fit.spelled.meets(words);
+    let takes_a_value = matches!(role, Role::Field | Role::Slider);
+    fit.precision() == 1.0
+        && (!candidate.label.is_icon || wish.kind == Kind::Do)
+        && match wish.kind {
+            Kind::Open => says(wish.content()) && role != Role::Text && !takes_a_value,
+            Kind::Toggle => role.is_toggle() && says(wish.objects),
+            Kind::Choose if takes_a_value => !wish.values.is_empty() && says(wish.objects),
+            Kind::Choose => role != Role::Text && (says(wish.content()) || (role.is_toggle() && says(wish.values))),
+            Kind::Search => false,
+            _ => role != Role::Text && !takes_a_value && says(wish.verbs | wish.objects),
+        }
+}
+
+pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hint>) -> Reading {
+    let (controls, title) = (controls_of(view), view.title().map_or("", |title| &title.label));
+    let is_hinted = |control: &Control| hint.is_some_and(|hint| hint.key == control.key());
+    let is_picked = |control: &Control| {
+        is_hinted(control) && hint.is_some_and(|hint| hint.is_named) && !wish.superlatives().is_empty()
+    };
+    let may_be_item = |control: &&Control| {
+        context.item.is_none()
+            && !context.has_committed
+            && wish.kind != Kind::Search
+            && !control.is_icon
+            && !matches!(control.role, Role::Field | Role::Slider | Role::Tab)
+    };
+    let rank = |control: &Control| {
+        if is_picked(control) { Some((usize::MAX, 0)) } else { item_fit(wish, context, &control.label) }
+    };
+    let mut items: Vec<_> = controls
+        .iter()
+        .map(|(control, _)| control)
+        .filter(may_be_item)
+        .filter_map(|control| Some((rank(control)?, control)))
+        .collect();
+    let best = items.iter().map(|(rank, _)| *rank).max();
+    items.retain(|(rank, _)| Some(*rank) == best);
+    let item = items.first().map(|(_, control)| *control).filter(|_| items.len() == 1);
+
+    let label_of = |(control, toggle): &(Control, Option<Control>)| Label {
+        text: control.label.clone(),
+        detail: if matches!(control.role, Role::Row | Role::Button)
+            && (control.role == Role::Row || !control.caption.is_empty())
+        {
+            format!("{} {}", control.caption, control.detail).trim().to_owned()
+        } else {
+            String::new()
+        },
+        role: toggle.as_ref().map_or(control.role, |toggle| toggle.role),
+        is_icon: control.is_icon,
+    };
+    let picking = |context: Context, item: &Control| {
+        let spent = context.spent
+            | wish.fit(&item.label).spelled
+            | if is_picked(item) { wish.objects } else { WordSet::default() };
+        Context { item: Some(item.label.clone()), spent, ..context }
+    };
+    // The controls of the named row are read as if its page were open. Those of other rows are not the wish's at all.
+    let owners: Vec<_> = controls.iter().map(|(control, _)| owner(control, view)).collect();
+    let group = |of: Option<&Control>| -> Vec<_> {
+        controls
+            .iter()
+            .zip(&owners)
+            .filter(|(_, owner)| owner.map(|owner| owner.bounds) == of.map(|item| item.bounds))
+            .map(|(each, _)| each)
+            .collect()
+    };
+    let in_row =
+        item.map(|item| (Some(item), picking(context.after(wish, title, &label_of(&(item.clone(), None))), item)));
+    // In "search the archive for Oslo" the place comes before the box.
+    let is_the_place = |control: &Control| {
+        let fit = wish.fit(&control.label);
+        wish.kind == Kind::Search
+            && matches!(control.role, Role::Row | Role::Tab)
+            && !control.is(State::Selected)
+            && fit.precision() == 1.0
+            && fit.spelled == wish.objects
+            && !context.spent.meets(wish.objects)
+            && wish.objects.len() > 1
+    };
+    let has_place = controls.iter().any(|(control, _)| is_the_place(control));
+    let fields = view.fields();
+    let has_a_form = fields.iter().any(|field| !field.is_search_box(&view.controls));
+    let form_button = sender(&view.controls, &fields).filter(|_| has_a_form).map(|button| button.bounds);
+    let (mut candidates, mut below, mut title_chance) = (Vec::new(), 0.0, 0.0);
+    for (owner, context) in [(None, context.clone())].into_iter().chain(in_row) {
+        let group = group(owner);
+        let scene = Scene {
+            title: owner.map_or(title, |item| &item.label).to_owned(),
+            is_overlay: view.screen.overlay.is_some(),
+            labels: group.iter().map(|each| label_of(each)).collect(),
+        };
+        let scored = scores(wish, &context, &scene);
+        for (((control, toggle), label), &score) in group.into_iter().zip(scene.labels).zip(&scored) {
+            // Words of the language may as well name a setting, so there the scorer must agree that it is an item.
+            let is_sure = matches!(wish.kind, Kind::Delete | Kind::Rename | Kind::Toggle)
+                || wish.item.meets(wish.names)
+                || is_picked(control);
+            let is_item = match item {
+                Some(item) => {
+                    item == control
+                        && (is_sure && (toggle.is_none() || wish.kind != Kind::Choose)
+                            || score.item >= MIN_TARGET[0] && score.acts < MIN_TARGET[2])
+                }
+                None => {
+                    score.item >= LIKELY
+                        && items.is_empty()
+                        && may_be_item(&control)
+                        && !matches!(wish.kind, Kind::Delete | Kind::Rename)
+                        && wish.fit(&control.label).spelled.meets(wish.objects)
+                }
+            };
+            let mut score = score;
+            if let Some(is_a_list) = only_unfolds(control, view) {
+                // A title with an arrow switches among lists or folders, one of which the goal may name.
+                let may_switch = control.percent[1] < TOP_BAR
+                    && !wish.fit(&control.label).spelled.meets(wish.names)
+                    && !context.spent.holds(wish.names);
+                let least = match is_a_list {
+                    true if may_switch => CERTAIN,
+                    true if wish.kind == Kind::Choose => MAY_ACT,
+                    _ => POSSIBLE,
+                };
+                (score.acts, score.commands, score.way) = (0.0, 0.0, score.way.max(least));
+            }
+            if wish.kind == Kind::Search && toggle.is_none() && label.supplies(wish).meets(wish.verbs) {
+                score.way = score.way.max(LIKELY);
+            } else if wish.kind == Kind::Search && label.supplies(wish).meets(wish.values) {
+                // A row that has the query's words is a result at best, and no way to the box.
+                (score.way, score.item) = (0.0, 0.0);
+            }
+            // A form's own button is never a way to somewhere.
+            if form_button == Some(control.bounds)
+                && (label.supplies(wish).meets(wish.verbs) || wish.is_said_again_by(&control.label))
+                && wish.kind != Kind::Open
+            {
+                (score.acts, score.way) = (score.acts.max(LIKELY), 0.0);
+            }
+            // Whatever the scorer makes of an unfamiliar label, one that has words of the goal is worth a look.
+            if !control.is_icon && toggle.is_none() && control.role != Role::Text {
+                let left = if wish.kind == Kind::Search { wish.objects } else { wish.content() }
+                    - context.spent
+                    - wish.fit(title).spelled;
+                score.way = score.way.max(LIKELY * label.supplies(wish).share_of(left).sqrt());
+            }
+            let (own_item, after) = (is_item.then_some(control).or(owner), context.after(wish, title, &label));
+            let after = own_item.iter().fold(after, |after, item| picking(after, item));
+            let mut candidate = Candidate {
+                control: control.clone(),
+                toggle: toggle.clone(),
+                fit: label.read(wish).1,
+                label,
+                score,
+                after,
+                item: own_item.cloned(),
+            };
+            let is_all_there_is = candidate.is_item()
+                && candidate.after.spent.holds(wish.objects - wish.item_kinds)
+                && match wish.kind {
+                    Kind::Open => {
+                        (control.role != Role::Text || candidate.fit.precision() == 1.0 && !wish.item_kinds.is_empty())
+                            && wish.names.holds(wish.item - wish.item_kinds)
+                            || is_picked(control)
+                    }
+                    Kind::Toggle => toggle.is_some(),
+                    _ => false,
+                };
+            // A field that shows what is to be replaced, or a search box, is known by that, whatever it is called.
+            let is_its_field = view.fields().iter().find(|field| field.control.bounds == control.bounds).is_some_and(
+                |field| match wish.kind {
+                    Kind::Search => {
+                        !has_place && (field.is_search_box(&view.controls) || context.spent.meets(wish.verbs))
+                    }
+                    Kind::Choose => {
+                        let is_all_of_it = |item: &&String| {
+                            (wish.objects - wish.fit(item).spelled - wish.item_kinds - wish.fit("name title").spelled)
+                                .is_empty()
+                        };
+                        wish.old_value
+                            .as_ref()
+                            .or(context.item.as_ref().filter(is_all_of_it))
+                            .is_some_and(|old| Fit::between(old, &field.shown).is_exact())
+                    }
+                    Kind::Rename => {
+                        context.item.as_ref().is_some_and(|item| Fit::between(item, &field.shown).is_whole())
+                            && !field.is_search_box(&view.controls)
+                    }
+                    _ => false,
+                },
+            );
+            let is_vouched_for = is_its_field
+                || is_hinted(control)
+                    && hint.is_some_and(|hint| hint.is_named)
+                    && score.target >= POSSIBLE
+                    && !is_picked(control);
+            // An Add beside a field takes whatever follows the verb.
+            let is_its_button = wish.kind == Kind::Add
+                && candidate.fit.precision() == 1.0
+                && candidate.fit.spelled == wish.verbs
+                && wish.entries.iter().any(|entry| entry.name.is_empty())
+                && control.role == Role::Button
+                && view.fields().iter().any(|field| !field.is_search_box(&view.controls));
+            // On an item's own page, any word for deleting will do.
+            let deletes_it = wish.kind == Kind::Delete
+                && context.item.is_some()
+                && matches!(control.role, Role::Button | Role::Row)
+                && wish.is_said_again_by(&control.label);
+            let shows_the_value =
+                wish.kind == Kind::Choose && candidate.shows_the_value(wish, view) && context.spent.meets(wish.values);
+            if has_place {
+                (candidate.score.target, candidate.score.way) =
+                    (0.0, if is_the_place(control) { CERTAIN } else { candidate.score.way });
+            } else if is_all_there_is
+                || is_its_button
+                || deletes_it
+                || shows_the_value
+                || is_vouched_for
+                || is_spelled_out(wish, &candidate, context.spent | wish.fit(title).spelled)
+            {
+                candidate.score.target = candidate.score.target.max(CERTAIN);
+            } else if is_hinted(control) || (candidate.is_item() && matches!(wish.kind, Kind::Delete | Kind::Rename)) {
+                candidate.score.way =
+                    candidate.score.way.max(if is_hinted(control) { CERTAIN } else { LIKELY } - candidate.score.item);
+            }
+            candidates.push(candidate);
+        }
+        if owner.is_none() {
+            below = scored.last().map_or(0.0, |score| score.way);
+            let as_a_row = Scene {
+                labels: vec![Label { text: title.to_owned(), detail: String::new(), role: Role::Row, is_icon: false }],
+                ..Scene::default()
+            };
+            title_chance = if wish.kind == Kind::Open && !title.is_empty() {
+                scores(wish, &Context::default(), &as_a_row)[0].target
+            } else {
+                0.0
+            };
+        }
+    }
+    let twins = items.iter().filter(|_| item.is_none()).map(|(_, control)| (*control).clone()).collect();
+    Reading { candidates, below, title: title_chance, twins }
+}

@@ -1,0 +1,130 @@
+//! Which row is the wish's item, and which controls belong to a row.
+
+use crate::Control;
+use crate::form::Field;
+use crate::goal::{Kind, Wish};
+use crate::layout::heading;
+use crate::navigator::View;
+use crate::scorer::Context;
+use crate::terms::WordSet;
+use tapsight_screen::{Element, Rect, Role};
+
+/// Whether these words are the wish's item, but for one at an end that only says its kind.
+pub(super) fn names_item(wish: &Wish, words: WordSet) -> bool {
+    let missing = wish.item - words;
+    missing.is_empty() || (missing.len() == 1 && wish.item_kinds.holds(missing) && wish.item.meets(words))
+}
+
+/// How well a text names the wish's item; `None` if it does not. What is to be deleted or renamed must be named in full.
+pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(usize, u32)> {
+    // A count in brackets is no part of a name.
+    let fit = wish.fit(text.split(" (").next().unwrap_or(text));
+    let (spelled, names) = (fit.spelled & wish.objects, wish.names & wish.item);
+    let is_named = match wish.kind {
+        _ if wish.is_topic => spelled.holds(wish.item - wish.item_kinds),
+        Kind::Delete | Kind::Rename => {
+            (fit.precision() == 1.0 || text.ends_with('…') || text.ends_with(".."))
+                && names_item(wish, spelled | context.spent)
+        }
+        _ if names.is_empty() => {
+            fit.precision() == 1.0 && spelled.meets(wish.item) && names_item(wish, spelled | context.spent)
+        }
+        _ => fit.precision() >= 0.5 && spelled.holds(names),
+    };
+    (is_named && spelled.meets(wish.item - context.spent) && !fit.spelled.meets(wish.verbs))
+        // Of two items on one topic, the shorter is not the likelier.
+        .then(|| (spelled.len(), if wish.is_topic { 0 } else { (fit.precision() * 100.0) as u32 }))
+}
+
+/// The row or card that a repeated control, or an icon in a row, belongs to.
+pub(super) fn owner<'a>(control: &Control, view: &'a View) -> Option<&'a Control> {
+    let twins = || view.controls.iter().filter(|other| other.label == control.label && other.role == control.role);
+    let is_repeated = twins().count() > 1 && matches!(control.role, Role::Icon | Role::Button | Role::Link);
+    let title = heading(&view.screen).map(|title| title.bounds);
+    let names = || {
+        let is_a_name = |other: &&Control| {
+            !other.is_icon && !other.label.is_empty() && other.role != Role::Field && Some(other.bounds) != title
+        };
+        view.controls.iter().filter(is_a_name).filter(|other| {
+            other.label != control.label
+                && view.controls.iter().filter(|same| same.label == other.label).count()
+                    < twins().count().max(2) + usize::from(other.role != Role::Button)
+        })
+    };
+    let level = names().find(|other| {
+        other.role != Role::Button
+            && other.role != Role::Tab
+            && other.bounds.is_level_with(control.bounds)
+            && other.bounds.left < control.bounds.left
+    });
+    // A card's name is its first text after the card before.
+    let floor = twins().map(|twin| twin.bounds.bottom).filter(|bottom| *bottom <= control.bounds.top).max();
+    let pitch = twins()
+        .map(|twin| (twin.bounds.top - control.bounds.top).abs())
+        .filter(|gap| *gap > control.bounds.height())
+        .min()
+        .unwrap_or(0);
+    let above = || {
+        names().find(|other| {
+            other.bounds.top >= floor.unwrap_or(control.bounds.bottom - pitch) && other.bounds.top < control.bounds.top
+        })
+    };
+    level
+        .filter(|_| is_repeated || (control.role == Role::Icon && control.percent[1] > 12))
+        .or_else(|| above().filter(|_| is_repeated))
+}
+
+/// Each control that may be touched, with its toggle. A field goes by its name.
+pub(super) fn controls_of(view: &View) -> Vec<(Control, Option<Control>)> {
+    let fields = Field::all_of(&view.screen, &view.controls);
+    let title = view.title();
+    let is_in_a_row = |toggle: &Control| {
+        view.controls.iter().any(|row| !row.role.is_toggle() && row.toggle(&view.controls) == Some(toggle))
+    };
+    let is_name = |text: &Control| {
+        text.role == Role::Text
+            && view.controls.iter().any(|other| other.role == Role::Slider && other.label == text.label)
+            || fields.iter().any(|field| text.role == Role::Text && field.name == text.label)
+    };
+    let is_ornament = |control: &Control| control.role == Role::Text && control.is_icon;
+    let usable = view.controls.iter().filter(|control| {
+        (Some(control.bounds) != title.map(|title| title.bounds) || has_arrow(control, view))
+            && !is_in_a_row(control)
+            && !is_name(control)
+            && !is_ornament(control)
+    });
+    let named = |control: &Control| {
+        fields
+            .iter()
+            .map(|field| &field.control)
+            .find(|field| field.bounds == control.bounds)
+            .unwrap_or(control)
+            .clone()
+    };
+    usable.map(|control| (named(control), control.toggle(&view.controls).cloned())).collect()
+}
+
+/// Whether a drop-down's arrow lies in it, or right after its text.
+pub(super) fn has_arrow(control: &Control, view: &View) -> bool {
+    let reach = if control.role == Role::Text { 2 * control.bounds.height() } else { 0 };
+    let area = Rect { right: control.bounds.right + reach, ..control.bounds };
+    let is_its_arrow = |element: &Element| {
+        matches!(element.icon.as_deref(), Some("dropdown" | "chevron down")) && area.contains(element.bounds.centre())
+    };
+    view.screen.elements.iter().any(is_its_arrow)
+}
+
+/// Whether its looks show that it only unfolds something, whatever its label: `true` for a drop-down with its arrow, and
+/// `false` for one of a numbered series of buttons, such as tabs or pages.
+pub(super) fn only_unfolds(control: &Control, view: &View) -> Option<bool> {
+    let stem = |label: &str| label.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    let series = view
+        .controls
+        .iter()
+        .filter(|other| other.label != stem(&other.label) && stem(&other.label) == stem(&control.label));
+    let is_numbered = stem(&control.label).contains(char::is_alphabetic)
+        && series.filter(|other| other.label != control.label).count() >= 2;
+    let is_the_title = view.title().is_some_and(|title| title.bounds == control.bounds);
+    let has_arrow = has_arrow(control, view);
+    ((control.role == Role::Button || is_the_title) && (has_arrow || is_numbered)).then_some(has_arrow)
+}

@@ -103,6 +103,8 @@ pub(crate) struct Navigator {
     /// The icon that leads a bar and has opened a drawer, and that drawer.
     drawer: Option<(Control, PageId)>,
     has_asked_keyboard_to_go: bool,
+    /// A goal saves steps by assuming how apps are usually laid out. The explorer is there to find that out.
+    takes_shortcuts: bool,
 }
 
 pub(crate) fn move_of(step: &Step) -> Option<Move> {
@@ -133,7 +135,12 @@ impl Navigator {
             ignores_back: HashSet::new(),
             drawer: None,
             has_asked_keyboard_to_go: false,
+            takes_shortcuts: false,
         }
+    }
+
+    pub(crate) fn for_a_goal(map: AppMap) -> Self {
+        Self { takes_shortcuts: true, ..Self::new(map) }
     }
 
     /// Takes in the screen that a step led to, and gives the view from before it.
@@ -142,8 +149,11 @@ impl Navigator {
             (self.trail.last().copied(), Control::all_of(&screen), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
-        let page =
-            if is_same { self.view.page } else { self.map.locate(&screen, &controls, from.zip(made.as_ref()))? };
+        let page = if is_same {
+            self.view.page
+        } else {
+            self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts)?
+        };
         if !is_same {
             self.ends.clear();
         }
@@ -198,7 +208,7 @@ impl Navigator {
 
     /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.
     pub(crate) fn drawer_from(&self, page: PageId) -> Option<(Move, PageId)> {
-        let (icon, drawer) = self.drawer.as_ref()?;
+        let (icon, drawer) = self.drawer.as_ref().filter(|_| self.takes_shortcuts)?;
         let made = Move::Tap(icon.key());
         let is_known = self.map.page(page).exits().iter().any(|(exit, _)| *exit == made);
         (self.has(page, icon) && !is_known && page != *drawer).then_some((made, *drawer))
@@ -213,7 +223,8 @@ impl Navigator {
     }
 
     fn own_way_back(&self) -> Option<&Control> {
-        let controls = || self.view.controls.iter().filter(|control| control.role != Role::Text);
+        let controls =
+            || self.view.controls.iter().filter(|control| self.takes_shortcuts && control.role != Role::Text);
         controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()))
     }
 
@@ -244,7 +255,9 @@ impl Navigator {
             let Way { length, first, .. } = ways[&from].clone();
             // A menu has closed by the time that Back leaves the page which it opened.
             let before = trail.iter().position(|page| *page == from).map_or(&[][..], |at| &trail[..at]);
-            let is_left_open = |page: &&PageId| !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay();
+            let is_left_open = |page: &&PageId| {
+                !self.takes_shortcuts || !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay()
+            };
             let back = before.iter().rfind(is_left_open).or(before.last()).map(|page| (Move::Back, *page));
             let drawer = self.drawer_from(from);
             let exits = self

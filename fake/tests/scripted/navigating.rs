@@ -139,7 +139,7 @@ fn old_text_that_was_not_seen_is_replaced_all_the_same() {
     let phone = FakePhone::new(|ui| {
         (ui.value("begun").is_empty()).then(|| [ui.set("begun", "yes"), ui.set("Name", "Sam Carter")]);
         ui.title("Identity");
-ui.text("Name");
+        ui.text("Name");
         match ui.value("Name").as_str() {
             "Sam Carter" => ui.unread_field("Name"),
             _ => ui.field("Name"),

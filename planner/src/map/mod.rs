@@ -182,20 +182,22 @@ impl AppMap {
 
     /// The screen that this is a view of, which is added if it is new.
     pub fn place(&mut self, screen: &Screen) -> Result<PageId, MapError> {
-        self.locate(screen, &Control::all_of(screen), None)
+        self.locate(screen, &Control::all_of(screen), None, false)
     }
 
-    /// As [`AppMap::place`], knowing the screen before and the move that was made on it.
+    /// As [`AppMap::place`], knowing the screen before and the move that was made on it. If it `may_unfold`, a screen
+    /// that has only gained a section stays the same one.
     pub(crate) fn locate(
         &mut self,
         screen: &Screen,
         controls: &[Control],
         from: Option<(PageId, &Move)>,
+        may_unfold: bool,
     ) -> Result<PageId, MapError> {
         let seen = Layout::of(screen);
         let stays = |&(id, made): &(PageId, &Move)| {
             (matches!(made, Move::Scroll(_) | Move::Fill(_) | Move::Pull)
-                || (matches!(made, Move::Tap(_)) && self.page(id).has_unfolded_into(controls)))
+                || (may_unfold && matches!(made, Move::Tap(_)) && self.page(id).has_unfolded_into(controls)))
                 && self.page(id).is_overlay() == seen.is_overlay
         };
         // Other rows in the same frame are the same screen, unless a tap brought them: then they are a tab or a folder.

@@ -136,7 +136,7 @@ impl Pursuit {
         Self {
             brief,
             goal: goal.clone(),
-            navigator: Navigator::new(map),
+            navigator: Navigator::for_a_goal(map),
             adviser: None,
             following: None,
             secrets,
@@ -167,7 +167,7 @@ impl Pursuit {
 
     /// Goes on in another app, as when the home screen has opened one.
     pub fn enter(&mut self, app: &str, map: AppMap) {
-        (self.brief.app, self.navigator) = (app.to_owned(), Navigator::new(map));
+        (self.brief.app, self.navigator) = (app.to_owned(), Navigator::for_a_goal(map));
         self.progress = Progress { aim: self.progress.aim.take(), ..Progress::default() };
         self.route.1 = self.route.0.len();
     }

@@ -33,7 +33,9 @@ fn cost(flows: usize) -> Result<[f64; 2]> {
 }
 
 fn main() -> Result<()> {
-    let (few, many) = (cost(100)?, cost(1000)?);
+    // A machine's speed drifts, so the short run stands on both sides of the long one.
+    let (first, many, last) = (cost(100)?, cost(1000)?, cost(100)?);
+    let few = [0, 1].map(|at| (first[at] + last[at]) / 2.0);
     println!(
         "1,000 flows: {:.1} s and {:.1} MB written, which is {:.1} and {:.1} times what 100 take (fake phone)",
         many[0],

@@ -36,3 +36,21 @@ fn it_says_when_a_sign_in_bars_the_way() {
     assert!(explore(&FakePhone::new(shop), &options).stopped.contains("a sign-in form bars the way"));
     assert!(!folder.path().join("screens").exists());
 }
+
+#[test]
+fn a_permission_prompt_that_stays_does_not_use_up_the_budget() {
+    let phone = FakePhone::new(|ui| match ui.page().as_str() {
+        "home" => {
+            ui.title("Notes");
+            ui.row("Import", "").then(|| ui.go("prompt"));
+        }
+        _ => {
+            ui.dialog("Allow Notes to access photos and media?");
+            ui.button("Allow");
+            ui.button("Deny");
+        }
+    });
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+    (options.folder, options.errand.most_steps) = (folder.path().into(), 60);
+    assert_eq!(explore(&phone, &options).stopped, "nothing is left to try");
+}

@@ -38,6 +38,16 @@ pub struct Explorer {
     away: usize,
     waits: usize,
     is_at_the_start: bool,
+    prompt: Prompt,
+}
+
+/// How it stands with a permission prompt.
+#[derive(Clone, Copy, PartialEq)]
+enum Prompt {
+    None,
+    Answered,
+    /// The answer did nothing, so it is a screen like any other.
+    Stays,
 }
 
 impl Explorer {
@@ -61,6 +71,7 @@ impl Explorer {
             away: 0,
             waits: 0,
             is_at_the_start: false,
+            prompt: Prompt::None,
         }
     }
 
@@ -132,7 +143,7 @@ impl Explorer {
             self.secrets.mask(&mut decision.reason);
             decision.gate = self.gate();
             // A prompt's answer and a wait belong to the step that brought them on.
-            if decision.step != Step::Wait && !seen.is_permission_prompt() {
+            if decision.step != Step::Wait && self.prompt != Prompt::Answered {
                 self.last = Some(decision.step.clone());
             }
         }
@@ -155,11 +166,17 @@ impl Explorer {
         });
         let is_loading = !has_controls && seen.screen.elements.len() < if is_launching { 4 } else { 2 };
         let patience = if is_launching { MOST_WAITS } else { 3 };
+        self.prompt = match self.prompt {
+            _ if !seen.is_permission_prompt() => Prompt::None,
+            Prompt::Answered if seen.effect == Effect::Unchanged || self.waits >= MOST_WAITS => Prompt::Stays,
+            Prompt::Stays => Prompt::Stays,
+            _ => Prompt::None,
+        };
         if seen.is_permission_prompt()
-            && self.waits < MOST_WAITS
+            && self.prompt != Prompt::Stays
             && let Some(allow) = granting(&Control::all_of(seen.screen))
         {
-            self.waits += 1;
+            (self.prompt, self.waits) = (Prompt::Answered, self.waits + 1);
             return Ok(Some(Step::Tap(allow.clone()).because("Android asks for a permission")));
         } else if (is_loading && !is_outside || is_outside && is_launching) && self.waits < patience {
             self.waits += 1;

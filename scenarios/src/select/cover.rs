@@ -11,6 +11,9 @@ const BLANK: u8 = 8;
 const PLAINLY: f64 = 0.8;
 const ROUGHLY: f64 = 0.5;
 
+/// A text that is covered by this share cannot be read, even if its middle is free.
+const UNREADABLE: f32 = 0.2;
+
 /// What hides the view, as the end of a sentence; `None` if nothing is known to.
 pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> {
     let (view, screen) = (&views[at], &sight.screen);
@@ -36,7 +39,7 @@ pub(super) fn cover(views: &[View], at: usize, sight: &Sight) -> Option<String> 
         } else {
             !rival.text.is_empty() && is_seen(rival, sight, ROUGHLY)
         };
-        rival.bounds.contains(point)
+        (rival.bounds.contains(point) || (!view.text.is_empty() && view.bounds.share_within(rival.bounds) > UNREADABLE))
             && is_on_top
             && !line_of(other).any(|each| each == at)
             && !line_of(at).any(|each| each == other)

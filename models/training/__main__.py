@@ -9,7 +9,9 @@ from .detector import real
 from .detector import train as detector
 from .goals import train as scorer
 from .goals import word_vectors
+from .icons import labels as icon_labels
 from .icons import train as icons
+from .libraries import generate as libraries
 from .marks import train as marks
 from .paths import ROOT, WEIGHTS, WORK
 from .reader import train as reader
@@ -21,7 +23,7 @@ CANDIDATES = WORK / "candidates"
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make train STAGES=", description=__doc__)
     parser.add_argument("stages", nargs="*", help="by default, all but `evaluate`")
-    parser.add_argument("--screens", type=int, default=4500, help="how many synthetic screens")
+    parser.add_argument("--screens", type=int, default=3500, help="how many screens to render")
     parser.add_argument(
         "--minutes", type=float, help="the processor time to train a network for, earlier runs included"
     )
@@ -30,11 +32,13 @@ def main() -> None:
     args = parser.parse_args()
     stages: dict[str, Callable[[], None]] = {
         "synthetic": lambda: generate.run(args.screens),
+        "libraries": lambda: libraries.run(args.screens),
         "labels": real.run,
         "reader": lambda: reader.run(args.minutes or 26, args.afresh),
         "icons": lambda: icons.run(args.minutes or 30, args.afresh),
         "detector": lambda: detector.run(args.minutes or 130, args.afresh),
         "marks": lambda: marks.run(args.minutes or 14, args.afresh),
+        "icon-labels": lambda: icon_labels.run(WEIGHTS / "icon-labels.txt"),
         "words": lambda: word_vectors.run(WEIGHTS / "words.safetensors"),
         "scorer": lambda: scorer.run(WEIGHTS / "scorer.safetensors"),
         "export": lambda: export.run(CANDIDATES),

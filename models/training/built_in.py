@@ -7,6 +7,7 @@ import torch
 from onnx import numpy_helper
 from torch import Tensor, nn
 
+from .blocked import plain_weights
 from .paths import WEIGHTS
 
 # The size of a trained weight before a batch norm, which decides how far a step of the optimiser moves it.
@@ -34,8 +35,11 @@ def _weights(model: str) -> dict[str, Tensor]:
         name = _module_name(node.name)
         if node.op_type == "Conv":
             weights[f"{name}.weight"], weights[f"{name}.bias"] = (stored[each] for each in node.input[1:])
-        elif node.op_type == "MatMul" and node.input[1] in stored:
-            weights[f"{name}.weight"] = stored[node.input[1]].T
+            if weights[f"{name}.weight"].shape[1] == 12:
+                weights[f"{name}.weight"] = plain_weights(weights[f"{name}.weight"])
+        elif node.op_type == "MatMulInteger":
+            levels = node.input[1]
+            weights[f"{name}.weight"] = (stored[levels] * stored[levels.replace("_quantized", "_scale")]).T
     return weights
 
 
@@ -56,7 +60,11 @@ def _unfold(layer: nn.Conv2d, norm: nn.BatchNorm2d, bias: Tensor) -> None:
 
 @torch.no_grad()
 def load(model: str, network: nn.Module, typical_pictures: Tensor) -> None:
+    """A layer with more outputs than the file's, as for new shapes, keeps its own rows for them before the last."""
     weights = _weights(model)
+    for name, own in network.state_dict().items():
+        if name in weights and len(known := weights[name]) < len(own):
+            weights[name] = torch.cat([known[:-1], own[len(known) - 1 : -1], known[-1:]])
     network.load_state_dict(weights, strict=False)
     for name, module in network.named_modules():
         for (first, layer), (_, norm) in itertools.pairwise(module.named_children()):

@@ -15,17 +15,19 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from . import ink, loop, screens
+from .blocked import Blocked, in_blocks
 from .detector import samples
 from .detector.network import Detector
 from .icons import vocabulary
 from .icons.network import IconNamer
 from .icons.train import examples
+from .libraries import generate as libraries
 from .marks import samples as marks
 from .marks.network import MarkFinder
 from .paths import WORK
 from .reader.network import SYMBOLS, Reader
 from .reader.render import synthetic_line
-from .synthetic.generate import FOLDER
+from .synthetic import generate as synthetic
 
 Array = NDArray[np.generic]
 
@@ -36,10 +38,12 @@ class Wrapped(nn.Module):
     def __init__(self, network: nn.Module) -> None:
         super().__init__()
         self.network = network
+        if isinstance(network, Detector):
+            network.conv1 = Blocked(network.conv1)
 
     def forward(self, x: Tensor) -> Tensor | tuple[Tensor, Tensor]:
         if isinstance(self.network, Detector):
-            return self.network.forward(x.permute(0, 3, 1, 2).float())
+            return self.network.forward(in_blocks(x).float())
         if isinstance(self.network, MarkFinder):
             return self.network.forward(x.permute(0, 3, 1, 2).float())
         logits: Tensor = self.network(x)
@@ -64,7 +68,7 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
             input_names=["pixels"], output_names=outputs, dynamic_axes={"pixels": {axis: f"axis{axis}" for axis in axes}},
         )  # fmt: skip
     quantization.quant_pre_process(plain, prepared, skip_symbolic_shape=True)
-    # The heads and the attention stay in floating point: they are cheap, and their precision shows in the answer.
+    # The heads stay in floating point, since their precision shows in the answer. The attention is quantised below.
     nodes = onnx.load(prepared).graph.node
     delicate = [
         n.name
@@ -83,6 +87,9 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
         activation_type=quantization.QuantType.QUInt8, weight_type=quantization.QuantType.QInt8, nodes_to_exclude=delicate,
         op_types_to_quantize=["Conv", "Add", "Relu", "MaxPool", "Resize"], extra_options={"CalibMovingAverage": True},
     )  # fmt: skip
+    # The attention's inputs vary too much for one range, so each run measures its own.
+    if name == "detector":
+        quantization.quantize_dynamic(final, final, ["MatMul"], per_channel=True, reduce_range=True)
     model = onnx.load(final)
     onnx.helper.set_model_props(model, metadata)
     onnx.save(model, final)
@@ -90,7 +97,8 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
 
 
 def _screens() -> list[Array]:
-    chosen = [screen.image for screen in random.sample(screens.for_training(), 16)] + sorted(FOLDER.glob("*.jpg"))[:6]
+    chosen = [screen.image for screen in random.sample(screens.for_training(), 16)]
+    chosen += [path for each in (synthetic, libraries) for path in random.sample(sorted(each.FOLDER.glob("*.jpg")), 6)]
     pictures = [np.asarray(cv2.imread(str(path)))[..., ::-1] for path in chosen]
     return [
         cv2.resize(p, samples.input_size(p.shape[1], p.shape[0]), interpolation=cv2.INTER_AREA)[None] for p in pictures
@@ -103,7 +111,7 @@ def run(folder: Path) -> None:
     random.seed(0)
     folder.mkdir(parents=True, exist_ok=True)
     if "detector" in names:
-        _write("detector", Detector(), _screens(), [1, 2], folder, layout="1")
+        _write("detector", Detector(), _screens(), [1, 2], folder, layout="2")
     if "marks" in names:
         patches: list[Array] = [pictures for pictures, _ in itertools.islice(marks.batches(), 12)]
         _write("marks", MarkFinder(), patches, [0, 1, 2], folder)

@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from .damage import compressed
+
 Pixels = NDArray[np.uint8]
 Box = tuple[int, int, int, int]
 INK_CONTRAST = 24
@@ -31,11 +33,6 @@ def resize(picture: Pixels, width: int, height: int) -> Pixels:
     return np.asarray(cv2.resize(picture, (max(width, 1), max(height, 1)), interpolation=method), np.uint8)
 
 
-def as_jpeg(picture: Pixels, quality: int) -> Pixels:
-    encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
-    return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED), np.uint8)
-
-
 def paint(mask: Pixels) -> Pixels:
     """Lays a mask of ink on a flat, graded or blotchy background, with a screenshot's compression."""
     height, width = mask.shape
@@ -50,4 +47,4 @@ def paint(mask: Pixels) -> Pixels:
             * random.uniform(0.03, 0.2)
         )
     picture = np.clip(ground + (ink - ground) * (mask / np.float32(255)), 0, 255).astype(np.uint8)
-    return as_jpeg(picture, random.randint(50, 95)) if random.random() < 0.5 else picture
+    return compressed(picture) if random.random() < 0.5 else picture

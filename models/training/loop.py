@@ -5,14 +5,13 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import torch
 from torch import Tensor, nn
 
-from .optimiser import for_network
+from .optimiser import for_network, has_bfloat
 from .paths import WORK
 
 Batch = TypeVar("Batch")
@@ -29,11 +28,6 @@ def checkpoint_path(name: str) -> Path:
 def load_trained(name: str, network: nn.Module) -> None:
     network.load_state_dict(torch.load(checkpoint_path(name))["average"])
     network.eval()
-
-
-@cache
-def has_bfloat() -> bool:
-    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 
 
 def _means(history: list[Losses]) -> str:

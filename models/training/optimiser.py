@@ -1,9 +1,11 @@
 """Muon (Jordan and others, 2024) for a network's inner matrices, and AdamW for the rest.
 
-PyTorch's own Muon takes no convolutions, and works in bfloat16, which most processors can only emulate.
+PyTorch's own Muon takes no convolutions, and always works in bfloat16, which most processors can only emulate.
 """
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -15,10 +17,15 @@ MOMENTUM, DECAY = 0.93, 0.03
 ADAM_STEP = 0.2
 
 
+@cache
+def has_bfloat() -> bool:
+    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+
+
 def _orthogonal(matrix: Tensor) -> Tensor:
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T
-    matrix = matrix / (matrix.norm() + 1e-7)
+    matrix = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if has_bfloat() else torch.float32)
     for _ in range(5):
         square = matrix @ matrix.T
         blend = torch.addmm(square, square, square, beta=NEWTON_SCHULZ[1], alpha=NEWTON_SCHULZ[2])

@@ -6,6 +6,6 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 WEIGHTS = HERE.parent / "weights"
-ICON_SETS = HERE / "node_modules"
+PACKAGES = HERE / "node_modules"
 SHARED = Path(os.environ.get("SHARED", ROOT.parent / "shared"))
 WORK = ROOT / ".cache/training"

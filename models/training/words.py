@@ -133,6 +133,7 @@ def line() -> str:
         _scrambled: 8,
         lambda: recase(_foreign()): 8,
         lambda: random.choice(ALPHABET[1:63]): 2,
+        lambda: random.choice(string.digits * 2 + "+=%#*/()×$€?"): 3,
         lambda: random.choice("•••*") * random.randint(2, 12): 0.5,
     }
     text = random.choices(list(makers), list(makers.values()))[0]()[:36].strip()

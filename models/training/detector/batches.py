@@ -8,11 +8,12 @@ import numpy as np
 
 from .labels import Labels
 from .samples import Sample, input_size, sample, size_of
-from .splicing import spliced
+from .splicing import band, spliced
 
-SOURCE_SHARES = {"real": 0.49, "synthetic": 0.4, "weak": 0.11}
+SOURCE_SHARES = {"real": 0.4, "synthetic": 0.26, "libraries": 0.27, "weak": 0.07}
 PIXELS_PER_BATCH = 900_000
 SPLICED_SHARE = 0.5
+BAND_SHARE, BAND_ROWS = 0.25, [20, 28, 40]
 # Fields are rare on real screens, and the role that the detector most often gets wrong.
 WITH_A_FIELD = 1.7
 
@@ -29,10 +30,10 @@ def _weights(screens: list[Labels]) -> list[float]:
     group = [s.image.parent.name if s.source == "real" else s.source for s in screens]
     sizes = Counter(group)
     weights = np.array([sizes[name] ** -0.4 for name in group])
-    weights[[s.source != "synthetic" and any(t.roles == ["field"] for t in s.targets) for s in screens]] *= WITH_A_FIELD
+    weights[[not s.is_exact and any(t.roles == ["field"] for t in s.targets) for s in screens]] *= WITH_A_FIELD
     for source, share in SOURCE_SHARES.items():
         members = np.array([s.source == source for s in screens])
-        weights[members] *= share / weights[members].sum()
+        weights[members] *= share / max(weights[members].sum(), 1e-9)
     return list(weights)
 
 
@@ -47,10 +48,13 @@ def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
         other = random.choices(screens, [weight * fits for weight, fits in zip(weights, is_phone)])[0]
         return spliced(first, sample(other, *canvas))
 
-    waiting: dict[tuple[int, int], list[Labels]] = {}
+    waiting: dict[tuple[int, int], list[Sample]] = {}
     while True:
         for labels in random.choices(screens, weights, k=1000):
-            width, height = canvas = canvas_for(labels)
-            waiting.setdefault(canvas, []).append(labels)
-            if len(waiting[canvas]) * width * height >= PIXELS_PER_BATCH:
-                yield [drawn(each, canvas) for each in waiting.pop(canvas)]
+            each = drawn(labels, canvas := canvas_for(labels))
+            if canvas[0] == 352 and random.random() < BAND_SHARE:
+                each = band(each, random.choice(BAND_ROWS))
+            height, width = shape = each["pixels"].shape[:2]
+            waiting.setdefault(shape, []).append(each)
+            if len(waiting[shape]) * width * height >= PIXELS_PER_BATCH:
+                yield waiting.pop(shape)

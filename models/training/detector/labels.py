@@ -30,9 +30,15 @@ class Labels:
     maybe_lines: list[Box] = field(default_factory=list)
     icons: list[Box] = field(default_factory=list)
     maybe_icons: list[Box] = field(default_factory=list)
+    # Each slider's track, and how far along it the thumb is.
+    tracks: list[tuple[Box, float]] = field(default_factory=list)
     scrolls: list[tuple[Box, str]] = field(default_factory=list)
     # Painted in order over a live screen; None is unknown.
     zones: list[tuple[Box, str | None]] = field(default_factory=list)
+
+    @property
+    def is_exact(self) -> bool:
+        return self.source not in ("real", "weak")
 
 
 def join_neighbours(lines: list[Box], gap: float = 0.75) -> list[Box]:
@@ -49,14 +55,17 @@ def join_neighbours(lines: list[Box], gap: float = 0.75) -> list[Box]:
     return joined
 
 
-def from_synthetic(path: Path) -> Labels:
+def from_rendered(path: Path) -> Labels:
+    """The source is the folder's name."""
     found = json.loads(path.read_text())
     return Labels(
         path.with_suffix(".jpg"),
-        "synthetic",
+        path.parent.name,
         targets=[
             Target(t["box"], [t["role"]], {name: name in t["states"] for name in TRAITS[:3]}) for t in found["targets"]
         ],
+        maybe_targets=found["maybe_targets"],
+        tracks=[(t["box"], t["value"]) for t in found["tracks"]],
         lines=join_neighbours(found["lines"], 0.55),
         maybe_lines=found["unsure"],
         icons=found["icons"],

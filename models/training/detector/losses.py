@@ -5,13 +5,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .. import loop
+from ..optimiser import has_bfloat
 from . import labels, samples
 from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Detector, split
 
 # A cell's distances to its box's edges are exp(reach) times these many pixels.
 COARSE_UNIT, FINE_UNIT = 24.0, 5.0
-TRAIT_WEIGHTS = torch.tensor([3.0, 0.7, 0.7, 0.2])
+TRAIT_WEIGHTS = torch.tensor([3.0, 3.0, 2.5, 0.2])
 Maps = dict[str, Tensor]
 
 
@@ -99,14 +99,27 @@ def _ink_losses(fine: Tensor, truth: Maps) -> Maps:
     return {"core": 1.2 * cores, "ink": 3 * _weighted((guess - reach).abs() / size, sides)}
 
 
+def _track_losses(fine: Tensor, truth: Maps) -> Maps:
+    maps, side = split(fine, FINE), truth["track"]
+    on_track = (side > 0).sum() + 300 * len(side)
+    track = (_binary(maps["track"][..., 0].float(), (side > 0).float()) * (side >= 0)).sum()
+    passed = _binary(maps["passed"][..., 0][side > 0].float(), (side[side > 0] > 1).float()).sum()
+    return {"track": 0.5 * track / on_track, "passed": 1.5 * passed / on_track}
+
+
 def pictures(batch: list[samples.Sample]) -> Tensor:
     pixels = torch.from_numpy(np.stack([each["pixels"] for each in batch])).permute(0, 3, 1, 2).float()
     # Without AVX-512, a backward pass with channels last takes half as long again.
-    return pixels if loop.has_bfloat() else pixels.contiguous()
+    return pixels if has_bfloat() else pixels.contiguous()
 
 
 def losses(network: Detector, batch: list[samples.Sample]) -> Maps:
     truth = {key: torch.from_numpy(np.stack([each[key] for each in batch])) for key in batch[0]}
     coarse, fine = network(pictures(batch))
     maps = split(coarse.float(), COARSE)
-    return _target_losses(maps, truth) | _region_losses(maps, truth) | _ink_losses(fine, truth)
+    return (
+        _target_losses(maps, truth)
+        | _region_losses(maps, truth)
+        | _ink_losses(fine, truth)
+        | _track_losses(fine, truth)
+    )

@@ -1,4 +1,4 @@
-"""The detector: ResNet-18's first three stages, attention over the whole screen, and two decoders."""
+"""The detector: ResNet-18's first three stages at half their inner width, attention over the whole screen, and two decoders."""
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -23,7 +23,8 @@ COARSE = {
     "zone": len(ZONES),
     "fit": 1,
 }
-FINE = {"line": 1, "icon": 1, "reach": 4}
+# `passed` says of a slider's `track` which side of the thumb a cell is on.
+FINE = {"line": 1, "icon": 1, "reach": 4, "track": 1, "passed": 1}
 
 
 def split(maps: Tensor, layout: dict[str, int]) -> dict[str, Tensor]:
@@ -33,11 +34,11 @@ def split(maps: Tensor, layout: dict[str, int]) -> dict[str, Tensor]:
 class Stage(nn.Module):
     """A ResNet block, under the names that the pretrained weights use."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, inputs: int, outputs: int, is_pruned: bool) -> None:
         super().__init__()
-        stride = outputs // inputs
-        self.conv1, self.bn1 = nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs)
-        self.conv2, self.bn2 = nn.Conv2d(outputs, outputs, 3, 1, 1, bias=False), nn.BatchNorm2d(outputs)
+        stride, inner = outputs // inputs, outputs // 2 if is_pruned else outputs
+        self.conv1, self.bn1 = nn.Conv2d(inputs, inner, 3, stride, 1, bias=False), nn.BatchNorm2d(inner)
+        self.conv2, self.bn2 = nn.Conv2d(inner, outputs, 3, 1, 1, bias=False), nn.BatchNorm2d(outputs)
         self.downsample = conv(inputs, outputs, 1, stride, relu=False) if stride > 1 else nn.Identity()
 
     def forward(self, x: Tensor) -> Tensor:
@@ -108,15 +109,22 @@ def _pooled(x: Tensor) -> Tensor:
     return cells.relu_()
 
 
+def _shuffled(x: Tensor) -> Tensor:
+    """At twice the size, channels last. Unlike PyTorch's pixel shuffle it moves whole runs of values, which is quicker."""
+    count, channels, height, width = x.shape
+    rows = x.permute(0, 2, 3, 1).reshape(count, height, width, 2, channels // 2).transpose(2, 3)
+    return rows.reshape(count, 2 * height, 2 * width, channels // 4)
+
+
 class Detector(nn.Module):
     """Takes RGB in 0..255, [n, 3, h, w] with sides that are multiples of 32. Gives the coarse and the fine maps, channels last."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_pruned: bool = True) -> None:
         super().__init__()
         self.conv1, self.bn1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64)
-        self.layer1 = nn.Sequential(Stage(64, 64), Stage(64, 64))
-        self.layer2 = nn.Sequential(Stage(64, 128), Stage(128, 128))
-        self.layer3 = nn.Sequential(Stage(128, 256), Stage(256, 256))
+        self.layer1 = nn.Sequential(Stage(64, 64, is_pruned), Stage(64, 64, is_pruned))
+        self.layer2 = nn.Sequential(Stage(64, 128, is_pruned), Stage(128, 128, is_pruned))
+        self.layer3 = nn.Sequential(Stage(128, 256, is_pruned), Stage(256, 256, is_pruned))
         self.whole = nn.Sequential(
             conv(256, 160, 3, 2), Attention(160), Attention(160), Attention(160), conv(160, 128, 1)
         )
@@ -127,18 +135,18 @@ class Detector(nn.Module):
         self.mix4 = nn.Sequential(conv(32, 32), conv(32, 32))
         self.fine = nn.Conv2d(32, 4 * sum(FINE.values()), 1)
         self.rows16, self.rows8 = Rows(128), Rows(96)
-        # The first stage stays as pretrained: its backward pass would cost more than all the rest.
-        self.frozen = [self.conv1, self.bn1, self.layer1]
+        # The first convolution stays as pretrained, since its backward pass is the dearest.
+        self.frozen = [self.conv1, self.bn1]
         for module in self.frozen:
             module.requires_grad_(False)
 
     def start_from_backbone(self) -> None:
         self.load_state_dict(load_file(hf_hub_download(BACKBONE, "model.safetensors")), strict=False)
         with torch.no_grad():
-            for head, negatives in ((self.coarse, 1), (self.fine, 8)):
+            for head, cells, negatives in ((self.coarse, 1, 1), (self.fine, 4, 2)):
                 head.weight.mul_(0.2)
                 if head.bias is not None:
-                    head.bias.zero_()[:negatives] = -2.0
+                    head.bias.zero_().view(cells, -1)[:, :negatives] = -2.0
 
     def train(self, mode: bool = True) -> "Detector":
         super().train(mode)
@@ -153,4 +161,4 @@ class Detector(nn.Module):
         up16 = self.mix16(self.rows16(self.side16(at16) + _doubled(self.whole(at16))))
         up8 = self.mix8(self.rows8(self.side8(at8) + _doubled(up16)))
         up4 = self.mix4(self.side4(at4) + _doubled(self.down4(up8)))
-        return self.coarse(up8).permute(0, 2, 3, 1), functional.pixel_shuffle(self.fine(up4), 2).permute(0, 2, 3, 1)
+        return self.coarse(up8).permute(0, 2, 3, 1), _shuffled(self.fine(up4))

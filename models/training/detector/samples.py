@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ..damage import compressed
 from ..ink import Pixels
 from .labels import DIRECTIONS, ROLES, TRAITS, ZONES, Box, Labels
 from .network import COARSE_STRIDE, FINE_STRIDE
@@ -91,6 +92,7 @@ def _lay_out(labels: Labels, width: int, height: int) -> tuple[Pixels, View]:
     natural = input_size(*original)
     new_width = round(width * (zoom + 1) / 2 if width < height else natural[0] * zoom)
     new_height = round(natural[1] * zoom * random.uniform(0.93, 1.07) * min(width, height) / min(natural))
+    source = compressed(source) if random.random() < 0.2 else source
     picture = _recolour(
         np.asarray(cv2.resize(source, (new_width, new_height), interpolation=cv2.INTER_AREA), np.uint8), labels
     )
@@ -163,7 +165,9 @@ def _ink_maps(labels: Labels, view: View, zone: NDArray[np.generic]) -> Sample:
     """A line's core is its middle band, and an icon's its middle, so that neighbours never touch."""
     core, weight, boxes = view.blank(FINE_STRIDE, 2), view.blank(FINE_STRIDE, 2, value=1), view.blank(FINE_STRIDE, 4)
     ratio = COARSE_STRIDE // FINE_STRIDE
-    weight[(zone == ZONES.index("covered")).repeat(ratio, 0).repeat(ratio, 1)] = 0
+    # A hierarchy says nothing of what lies behind a dialog.
+    if not labels.is_exact:
+        weight[(zone == ZONES.index("covered")).repeat(ratio, 0).repeat(ratio, 1)] = 0
     for channel, (sure, unsure) in enumerate([(labels.lines, labels.maybe_lines), (labels.icons, labels.maybe_icons)]):
         for box in unsure:
             weight[..., channel][view.cells(view.place(box), FINE_STRIDE)] = 0
@@ -181,7 +185,24 @@ def _ink_maps(labels: Labels, view: View, zone: NDArray[np.generic]) -> Sample:
     return {"core": core, "core_weight": weight, "ink_boxes": boxes}
 
 
+def _track_maps(labels: Labels, view: View, zone: NDArray[np.generic]) -> Sample:
+    """Each cell is 0 off a track, 1 on it after the thumb, 2 before the thumb, or -1 where that is unknown."""
+    track = view.blank(FINE_STRIDE, value=0 if labels.is_exact else -(labels.source == "weak"))
+    ratio = COARSE_STRIDE // FINE_STRIDE
+    track[(zone == ZONES.index("covered")).repeat(ratio, 0).repeat(ratio, 1)] = -1
+    for target in labels.targets:
+        if "slider" in target.roles and not labels.is_exact:
+            track[view.cells(view.place(target.box), FINE_STRIDE)] = -1
+    for box, value in labels.tracks:
+        left, top, right, bottom = np.array(box, np.float32) * view.scale + view.offset
+        for end, reach, side in ((right, 6, -1), (right, 3, 1), (left + value * (right - left), 3, 2)):
+            band = np.array([left, (top + bottom) / 2 - reach, end, (top + bottom) / 2 + reach], np.float32)
+            track[view.cells(band.clip(0), FINE_STRIDE)] = side
+    return {"track": track}
+
+
 def sample(labels: Labels, width: int, height: int) -> Sample:
     pixels, view = _lay_out(labels, width, height)
     regions = _region_maps(labels, view)
-    return {"pixels": pixels, **_target_maps(labels, view), **regions, **_ink_maps(labels, view, regions["zone"])}
+    fine = _ink_maps(labels, view, regions["zone"]) | _track_maps(labels, view, regions["zone"])
+    return {"pixels": pixels, **_target_maps(labels, view), **regions, **fine}

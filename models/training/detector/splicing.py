@@ -54,3 +54,16 @@ def spliced(top: Sample, other: Sample) -> Sample:
             joined[key] = np.concatenate([values[: end * per_row], other[key][start * per_row :]])[: len(values)]
     joined["boxes"] = joined["boxes"].clip(max=[np.inf, np.inf, np.inf, height * COARSE_STRIDE]).astype(np.float32)
     return joined | {"scroll": np.full_like(top["scroll"], -1)}
+
+
+def band(screen: Sample, rows: int) -> Sample:
+    """Some rows of cells from anywhere on a screen. The product shows the network such a band when only that changed."""
+    height = len(screen["owner"])
+    inked = (screen["core"].max((1, 2)) > 0).reshape(height, -1).any(1)
+    start = max(random.choices(range(height - rows + 1), k=2), key=lambda top: inked[top : top + rows].sum())
+    part = _moved(screen, -start, 0)
+    for key in part.keys() - PER_TARGET:
+        per_row = len(part[key]) // height
+        part[key] = part[key][start * per_row : (start + rows) * per_row]
+    part["boxes"] = part["boxes"].clip(0, [np.inf, np.inf, np.inf, rows * COARSE_STRIDE]).astype(np.float32)
+    return part | {"scroll": np.full_like(part["scroll"], -1)}

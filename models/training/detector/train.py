@@ -8,11 +8,14 @@ from functools import partial
 import torch
 
 from .. import built_in, loop
-from ..synthetic.generate import FOLDER
+from ..libraries import generate as libraries
+from ..optimiser import has_bfloat
+from ..synthetic import generate as synthetic
 from . import labels, real
 from .batches import batches, canvas_for
 from .losses import losses, pictures
 from .network import Detector
+from .pruning import pruned
 from .samples import Sample, sample
 
 RATE_AFRESH, RATE_ONWARD = 1.5e-3, 1e-3
@@ -28,16 +31,20 @@ def held_out() -> list[list[Sample]]:
 
 
 def run(minutes: float, afresh: bool) -> None:
-    screens = pickle.loads(real.STORE.read_bytes()) + [
-        labels.from_synthetic(path) for path in sorted(FOLDER.glob("*.json"))
-    ]
+    screens = pickle.loads(real.STORE.read_bytes())
+    for folder in (synthetic.FOLDER, libraries.FOLDER):
+        screens += [labels.from_rendered(path) for path in sorted(folder.glob("*.json"))]
     network, stream = Detector(), batches(screens)
-    if afresh:
-        network.start_from_backbone()
-    elif not loop.checkpoint_path("detector").exists():
+    if not loop.checkpoint_path("detector").exists():
         phones = (each for batch in stream for each in batch if each["pixels"].shape[:2] == (640, 352))
-        built_in.load("detector", network, pictures(list(itertools.islice(phones, 32))))
-    if loop.has_bfloat():
+        typical = pictures(list(itertools.islice(phones, 32)))
+        if afresh:
+            network = Detector(is_pruned=False)
+            network.start_from_backbone()
+            network = pruned(network, list(typical.split(4)))
+        else:
+            built_in.load("detector", network, typical)
+    if has_bfloat():
         network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     validation = held_out()
     loop.train(

@@ -47,7 +47,10 @@ class Maker:
         controls = [control for screen in app.screens.values() for control in screen.controls]
         self.items = {control.label for control in controls if control.kind == "item"}
         # What the app calls its things, as in "New note".
-        made = (re.fullmatch(r"(?:New|Add|Create|Edit|Delete) (?:a |new )*([a-z]+)", each.name or each.label) for each in controls)
+        made = (
+            re.fullmatch(r"(?:New|Add|Create|Edit|Delete) (?:a |new )*([a-z]+)", each.name or each.label)
+            for each in controls
+        )
         self.nouns = [found[1] for found in made if found] or ["item"]
         self.ways = {id(step.control) for goal in app.goals for step in goal.route if not step.mark}
         self.renamed: dict[str, str] = {}
@@ -60,7 +63,9 @@ class Maker:
         for step in goal.route:
             if step.control.kind == "item" and is_named:
                 kind = self.chance.choice(self.nouns) + " " if self.chance.random() < 0.3 else ""
-                wording = wording.replace(step.control.label, kind + self.renamed.get(step.control.label, step.control.label))
+                wording = wording.replace(
+                    step.control.label, kind + self.renamed.get(step.control.label, step.control.label)
+                )
         opens_a_form = any(step.mark == "*" and step.control.leads_to for step in goal.route[:-2])
         for _ in range(self.chance.choice((0, 0, 1, 2)) * opens_a_form):
             other = self.chance.choice([each for screen in self.app.screens.values() for each in screen.controls])
@@ -96,7 +101,15 @@ class Maker:
         is_form = any(each.kind == "field" for each in opened) and control.kind in ("button", "icon")
         return 0, int(asks or is_form)
 
-    def example(self, goal: str, way: list[Step], screen: Screen, answers: dict[int, int], other: int, wanted: Control | None = None) -> Example:
+    def example(
+        self,
+        goal: str,
+        way: list[Step],
+        screen: Screen,
+        answers: dict[int, int],
+        other: int,
+        wanted: Control | None = None,
+    ) -> Example:
         """`answers` is by a control's id(), and `other` is that of all the rest."""
         fixed = [each for each in screen.controls if each.kind in ("icon", "tab")]
         rows = [each for each in screen.controls if each.kind not in ("icon", "tab")]
@@ -107,14 +120,24 @@ class Maker:
         labels = [self._label(each) for each in shown]
         answered = [(answers.get(id(each), other), *self._effects(each)) for each in shown]
         taken = [
-            {"title": self.renamed.get(step.screen.title, step.screen.title), "label": self._label(step.control), "is_item": step.mark == "@", "is_target": step.mark == "*"}
+            {
+                "title": self.renamed.get(step.screen.title, step.screen.title),
+                "label": self._label(step.control),
+                "is_item": step.mark == "@",
+                "is_target": step.mark == "*",
+            }
             for step in way
         ]
         title = self.renamed.get(screen.title, screen.title) if self.chance.random() < 0.75 else ""
         # Perception does not always see that a menu or a dialog lies over a page.
         scene = {"title": title, "is_overlay": screen.kind != "page" and self.chance.random() < 0.7, "labels": labels}
         scrolling = (WAY if is_below else other, -1, -1)
-        return Example(self.app.name, {"goal": goal, "way": taken, "scene": scene}, [*answered, scrolling], wanted is not None and not is_below)
+        return Example(
+            self.app.name,
+            {"goal": goal, "way": taken, "scene": scene},
+            [*answered, scrolling],
+            wanted is not None and not is_below,
+        )
 
     def along(self, wording: str, goal: Goal) -> Iterator[Example]:
         """Each screen of the route. Whatever is still to be done on a screen is right there, in any order."""
@@ -160,10 +183,14 @@ class Maker:
             return
         way, screen = self.wander(goal.route[:at], goal.route[at].screen, wording)
         on_route = [step.screen for step in goal.route]
-        if not any(screen is each for each in on_route) and not any(step.control is each.control for step in way[at:] for each in goal.route):
+        if not any(screen is each for each in on_route) and not any(
+            step.control is each.control for step in way[at:] for each in goal.route
+        ):
             labels = {step.control.label for step in goal.route if step.mark != "*" or step.control.kind != "icon"}
             rejoins = lambda control: any(self.app.screens.get(control.leads_to or "") is each for each in on_route[1:])  # noqa: E731
-            answers = {id(each): ANY for each in screen.controls if rejoins(each) or (each.label in labels and not each.acts)}
+            answers = {
+                id(each): ANY for each in screen.controls if rejoins(each) or (each.label in labels and not each.acts)
+            }
             yield self.example(wording, way, screen, answers, NONE)
 
     def in_vain(self, wording: str, labels: set[str]) -> Example:
@@ -178,7 +205,9 @@ class Maker:
 def make(apps: list[App], rounds: int) -> Iterator[Example]:
     """Each round sees every goal anew, with other roles, icons and scrolling."""
     chance = random.Random(1)
-    items = {each.label for app in apps for screen in app.screens.values() for each in screen.controls if each.kind == "item"}
+    items = {
+        each.label for app in apps for screen in app.screens.values() for each in screen.controls if each.kind == "item"
+    }
     # Mostly first names: the first words of items such as "Rosa Marin".
     names = sorted({item.split()[0] for item in items if re.fullmatch("[A-Z][a-z]+ [A-Z][a-z]+", item)})
     for app in apps * rounds:
@@ -193,4 +222,6 @@ def make(apps: list[App], rounds: int) -> Iterator[Example]:
             yield maker.in_vain(wording, set())
         for other in chance.sample([other for other in apps if other is not app], 25):
             goal = chance.choice(other.goals)
-            yield maker.in_vain(chance.choice(goal.wordings), {step.control.label.lower() for step in goal.route if step.mark})
+            yield maker.in_vain(
+                chance.choice(goal.wordings), {step.control.label.lower() for step in goal.route if step.mark}
+            )

@@ -69,7 +69,9 @@ def _train(data: Rows, seed: int) -> Scorer:
     torch.manual_seed(seed)
     network, rows = Scorer(data.numbers.shape[1]), (~data.is_held_out).nonzero()[:, 0]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=EPOCHS * (len(rows) // BATCH + 1), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 6e-3, total_steps=EPOCHS * (len(rows) // BATCH + 1), pct_start=0.1
+    )
     for _ in range(EPOCHS):
         for batch in rows[torch.randperm(len(rows))].split(BATCH):
             optimiser.zero_grad()
@@ -92,14 +94,18 @@ def _report(data: Rows, networks: list[Scorer]) -> None:
             if is_next[part].any():
                 rivals = part[:-1][answers[part[:-1], 0] != examples.ANY]
                 ranks.append(int((worth[rivals] > worth[part][is_next[part]].max()).sum()))
-        print(f"{name}: next control first {np.mean(np.array(ranks) < 1):.3f}, in three {np.mean(np.array(ranks) < 3):.3f}")
+        print(
+            f"{name}: next control first {np.mean(np.array(ranks) < 1):.3f}, in three {np.mean(np.array(ranks) < 3):.3f}"
+        )
     is_target, is_other = answers[:, 0] == examples.TARGET, answers[:, 0] & examples.TARGET == 0
     for least in (0.3, 0.5, 0.7, 0.9):
         right, wrong = ((chances[:, 2] >= least) & is_target).sum(), ((chances[:, 2] >= least) & is_other).sum()
         print(f"target at {least}: precision {right / (right + wrong):.3f}, recall {right / is_target.sum():.3f}")
     acts = torch.stack([effects[:, 0].sigmoid() for _, effects in outputs]).mean(0)[answers[:, 1] >= 0]
     does = answers[answers[:, 1] >= 0, 1] == 1
-    print(f"under 0.3 to act at once: {(acts[does] < 0.3).float().mean():.3f} of those that do, {(acts[~does] < 0.3).float().mean():.3f} of the rest")
+    print(
+        f"under 0.3 to act at once: {(acts[does] < 0.3).float().mean():.3f} of those that do, {(acts[~does] < 0.3).float().mean():.3f} of the rest"
+    )
 
 
 def run(path: Path) -> None:

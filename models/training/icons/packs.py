@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from ..paths import ICON_SETS
+from ..paths import PACKAGES
 
 STYLE = r"outlined?|line|regular|fill|filled|solid|bold|light|thin|f|o|\d\d?|alt\d?|one|two"
 # Other sizes of one drawing, and drawings in two tones.
@@ -18,7 +18,7 @@ AMBIGUOUS = """alert arrow-back arrow-forward block bolt build cancel card clear
 
 def drawings() -> Iterator[tuple[str, str, str]]:
     """Each icon's set, the name of its shape whatever its style, and its SVG."""
-    for path in sorted((ICON_SETS / "@iconify-json").glob("*/icons.json")):
+    for path in sorted((PACKAGES / "@iconify-json").glob("*/icons.json")):
         pack = json.loads(path.read_text())
         for name, icon in pack["icons"].items():
             stem = re.sub(f"(-({STYLE}))+$", "", name)

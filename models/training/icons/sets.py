@@ -13,7 +13,7 @@ from PIL import Image
 
 from ..browser import new_page
 from ..ink import Pixels
-from ..paths import ICON_SETS, WORK
+from ..paths import PACKAGES, WORK
 from . import packs
 
 FOLDERS = {
@@ -73,7 +73,7 @@ class Icon:
 
 
 def _shape(family: str, name: str) -> str:
-    stem = re.sub(r"-(outline|outlined|sharp|fill)$", "", name.replace("_", "-"))
+    stem = re.sub(r"^(logo|brand)-|-(outline|outlined|sharp|fill|logo)$", "", name.replace("_", "-"))
     return f"{family}:{stem}" if stem in FALSE_FRIENDS.get(family, "").split() else stem
 
 
@@ -84,7 +84,7 @@ def every_icon() -> list[Icon]:
         Icon(family, _shape(family, path.stem), path)
         for family, folders in FOLDERS.items()
         for folder in folders
-        for path in sorted((ICON_SETS / folder).glob("*.svg"))
+        for path in sorted((PACKAGES / folder).glob("*.svg"))
     ]
 
 

@@ -30,9 +30,9 @@ MISLABELLED = 0.01
 Example = tuple[Pixels, list[int]]  # a crop, and the classes that would be right
 
 
-def icon_crop(grey: Pixels, box: Box) -> Pixels:
-    side = max(box[2] - box[0], box[3] - box[1]) * ROOM * random.uniform(0.85, 1.25)
-    left, top = (round((box[i] + box[i + 2] - side) / 2 + side * random.uniform(-0.07, 0.07)) for i in (0, 1))
+def icon_crop(grey: Pixels, box: Box, jitter: float = 1) -> Pixels:
+    side = max(box[2] - box[0], box[3] - box[1]) * ROOM * (1.05 + jitter * random.uniform(-0.2, 0.2))
+    left, top = (round((box[i] + box[i + 2] - side) / 2 + side * jitter * random.uniform(-0.07, 0.07)) for i in (0, 1))
     return ink.resize(ink.crop(grey, (left, top, left + round(side), top + round(side))), SIDE, SIDE)
 
 
@@ -106,7 +106,7 @@ def examples(held_out: bool = False) -> Iterator[Example]:
     real_kinds = list(real)
     while True:
         roll = random.random()
-        if roll < 0.05 and not held_out:
+        if roll < 0.06 and not held_out:
             label, app = random.choice(real_kinds)
             yield (
                 icon_crop(*random.choice(real[label, app])),
@@ -128,7 +128,7 @@ def examples(held_out: bool = False) -> Iterator[Example]:
             yield ink.resize(noise, SIDE, SIDE), [len(names)]
         else:
             # The table opens with the shapes that nearly every app has.
-            index = random.randrange(len(names) if random.random() < 0.85 else 25)
+            index = random.randrange(len(names) if random.random() < 0.8 else 25)
             if drawings := by_name[names[index]]:
                 # On a disc, these two have names of their own.
                 yield _drawn(random.choice(drawings), names[index] not in ("check", "close")), [index]

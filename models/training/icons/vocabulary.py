@@ -21,5 +21,14 @@ def names_by_stem() -> dict[str, str]:
     return {stem: row[0] for row in _rows() for stem in row[2].split()}
 
 
+@cache
+def names_of(shape: str) -> list[str]:
+    return [name for row in _rows() if row[0] == shape for name in [shape, *row[1].split(", ")]]
+
+
 def names_for_label(label: str) -> list[str]:
-    return [row[0] for row in _rows() if label == row[0] or label in row[1].split(", ")]
+    """The shapes that go by this accessibility label, or else by its first word, as in "add contact"."""
+    for said in (label, label.split(" ")[0]):
+        if fitting := [shape for shape in names() if said in names_of(shape)]:
+            return fitting
+    return []

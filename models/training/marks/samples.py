@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import ink, screens
+from ..damage import as_jpeg
 from ..detector import tight_boxes
 from ..detector.samples import input_size
 from ..icons import sets
@@ -162,7 +163,7 @@ def batches(size: int = 64) -> Iterator[tuple[Pixels, Floats]]:
             patch = _patch(scene, random.choice(scene.lookalikes) if roll < 0.5 and scene.lookalikes else None)
         for _ in range(random.choice([0, 0, 0, 1, 2, 3])):
             _lay_on(patch, icons, is_picture)
-        picture = ink.as_jpeg(patch.picture, random.randint(75, 95)) if random.random() < 0.3 else patch.picture
+        picture = as_jpeg(patch.picture, random.randint(75, 95)) if random.random() < 0.3 else patch.picture
         return picture, _truth(patch)
 
     while True:

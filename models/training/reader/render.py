@@ -80,12 +80,43 @@ def line_crop(grey: Pixels, box: Box, jitter: float = 0.0) -> Pixels:
     return ink.resize(patch, max(8, round(patch.shape[1] * HEIGHT / patch.shape[0] * stretch)), HEIGHT)
 
 
+def _write_price(canvas: Pixels, path: str, size: int) -> str:
+    """A price whose cents, and perhaps its sign, are smaller, raised or paler. Raised cents read as decimals."""
+    whole, cents = f"{random.randint(0, 10 ** random.randint(1, 4)):,}", f"{random.randint(0, 99):02}"
+    sign, small = random.choice(["$", "$", "$", "€", "£", ""]), round(size * random.uniform(0.48, 0.75))
+    is_raised, pen = random.random() < 0.6, size * 2.0
+    rise = round(size * random.uniform(0.2, 0.45)) * is_raised
+    point = "" if is_raised and random.random() < 0.8 else "."
+    parts = [
+        (sign, *random.choice([(size, 0), (size, 0), (small, rise)])),
+        (whole, size, 0),
+        (point + cents, small, rise),
+    ]
+    for text, height, up in parts:
+        before = canvas.copy()
+        _write(canvas, text, path, height, pen, size * 2 - up, 0)
+        pen += _font(path, height).getlength(text) + random.uniform(0, 0.04) * size
+    canvas[:] = np.maximum(before, canvas * random.choice([1, random.uniform(0.45, 1)]))
+    return f"{sign}{whole}.{cents}"
+
+
 def synthetic_line() -> tuple[Pixels, str]:
     shown, answer, path = _text_and_font()
     size = random.choice([32, 48])
-    canvas = np.zeros((size * 3, size * (len(shown) + 6)), np.uint8)
+    is_price = random.random() < 0.04 and answer.isascii() and fonts.characters(path).issuperset("€£")
+    canvas = np.zeros((size * 3, size * (15 if is_price else len(shown) + 6)), np.uint8)
     tracking = size * (random.uniform(0.02, 0.14) if random.random() < (0.4 if shown.isupper() else 0.12) else 0)
-    _write(canvas, shown, path, size, size * 2, size * 2, tracking)
+    if is_price:
+        shown = answer = _write_price(canvas, path, size)
+    else:
+        _write(canvas, shown, path, size, size * 2, size * 2, tracking)
+    if (
+        random.random() < (0.2 if any(map(str.isdigit, shown)) else 0.05)
+        and len(shown) > 2
+        and (ends := _ink_box(canvas))
+    ):
+        stroke = round(size * random.uniform(1.62, 1.76))
+        canvas[stroke : stroke + round(size * random.uniform(0.045, 0.1)), ends[0] - 2 : ends[2] + 2] = 255
     if not shown or random.random() < 0.06:
         icon = random.choice(sets.masks())[1]
         scale = size * random.uniform(0.7, 1.15) / max(icon.shape)
@@ -94,7 +125,7 @@ def synthetic_line() -> tuple[Pixels, str]:
         left = text_box[2] + gap if text_box and random.random() < 0.4 else size * 2 - gap - icon.shape[1]
         _stamp(canvas, icon, left, round(size * 1.65 - icon.shape[0] / 2))
     box = _ink_box(canvas)
-    if box is None or box[3] - box[1] < size * 0.2:
+    if box is None or box[3] - box[1] < size * 0.15:
         return synthetic_line()
     canvas = canvas[:, : box[2] + size * 2].copy()
     for direction in (-1, 1):

@@ -61,4 +61,4 @@ def run(minutes: float, afresh: bool) -> None:
         total = nn.functional.ctc_loss(chances, flat, frames, lengths, reduction="sum", zero_infinity=True)
         return {"ctc": total / (len(flat) + len(lines))}
 
-    loop.train("reader", network, _batches(), losses, minutes, 2e-3)
+    loop.train("reader", network, _batches(), losses, minutes, 2e-3 if afresh else 6e-4)

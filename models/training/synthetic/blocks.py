@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from random import choice, randint
 
-from . import controls, entries, feeds
+from . import controls, entries, feeds, figures, stateful
 from .markup import avatar, div, icon, label, number, padded, photo, prose, several
 from .theme import Theme, chance
 
@@ -189,27 +189,6 @@ def chips(theme: Theme) -> str:
     )
 
 
-def segments(theme: Theme) -> str:
-    count = randint(2, 4)
-    current, lit = (
-        randint(0, count - 1),
-        choice([f"background:{theme.tonal}", f"background:{theme.primary};color:{theme.on_primary}"]),
-    )
-    parts = "".join(
-        div(
-            label(1),
-            f"flex:1;height:36px;font-size:14px;{lit * (i == current)}",
-            "mid line",
-            role="tab",
-            state="selected" * (i == current),
-        )
-        for i in range(count)
-    )
-    return padded(
-        theme, div(parts, f"border:1px solid {theme.rule};border-radius:{theme.radius}px;overflow:hidden", "row")
-    )
-
-
 def table(theme: Theme) -> str:
     columns, tappable, height = randint(2, 4), chance(0.5), randint(26, 50)
 
@@ -253,10 +232,6 @@ def grid(theme: Theme) -> str:
     )
 
 
-def sliders(theme: Theme) -> str:
-    return padded(theme, several(lambda: div(label()) + controls.slider(theme), 1, 3))
-
-
 def toolbar(theme: Theme) -> str:
     look = choice(
         ["", "", f"border-radius:50%;background:{theme.tonal}", f"border-radius:8px;border:1px solid {theme.rule}"]
@@ -280,10 +255,12 @@ def plain_page(theme: Theme) -> str:
 
 
 BLOCKS: dict[Block, float] = {
-    rows: 16, settings: 16, choices: 10, form: 16, buttons: 8, article: 11, banner: 5, cards: 7, chips: 4, segments: 3,
-    table: 5, grid: 5, sliders: 3, toolbar: 4, controls.search_bar: 4, entries.labelled_lines: 10, entries.frameless: 3,
+    rows: 16, settings: 16, choices: 10, form: 16, buttons: 8, article: 11, banner: 5, cards: 7, chips: 4,
+    table: 5, grid: 4, toolbar: 4, controls.search_bar: 4, entries.labelled_lines: 10, entries.frameless: 3,
     entries.sign_in: 2, entries.composer: 3, entries.progress: 2.5, entries.framed_choices: 4, feeds.posts: 4,
     feeds.messages: 1.5, feeds.facts: 4, feeds.gallery: 2, feeds.quick_settings: 1.5,
+    stateful.button_pairs: 18, stateful.segments: 18, stateful.sliders: 13, stateful.toggle_rows: 14, stateful.stepper: 3,
+    figures.prices: 4, figures.board: 4, figures.keypad: 4, entries.ruled_texts: 6, entries.listed_fields: 8,
 }  # fmt: skip
 
 
@@ -291,5 +268,5 @@ def any_block(theme: Theme) -> str:
     if theme.style == "plain":
         return plain_page(theme)
     if theme.style == "game":
-        return choice([buttons, buttons, toolbar, banner, grid, sliders])(theme)
+        return choice([buttons, buttons, toolbar, banner, grid, figures.board, stateful.sliders])(theme)
     return random.choices(list(BLOCKS), list(BLOCKS.values()))[0](theme)

@@ -125,6 +125,7 @@ def floating_button(theme: Theme) -> str:
         style,
         "over mid raised",
         role="button" if caption else "icon",
+        cover="1",
     )
 
 
@@ -178,11 +179,11 @@ def _panel_body(theme: Theme) -> str:
 
 
 def overlay(theme: Theme) -> str:
-    kind = choice(["dialog", "dialog", "dialog", "sheet", "menu", "drawer"])
+    kind = choice(["dialog", "dialog", "sheet", "sheet", "menu", "drawer"])
     title = div(
         label(4), f"padding:20px 24px 8px;font-size:{choice([18, 20, 24])}px;font-weight:{choice([400, 500, 700])}"
     )
-    corner, veil = theme.radius, f"rgba(0,0,0,{choice([0.25, 0.32, 0.5, 0.6, 0.6])})"
+    corner, veil = theme.radius, f"rgba(0,0,0,{choice([0.15, 0.25, 0.32, 0.4, 0.5, 0.6, 0.6])})"
     if kind == "dialog":
         look = choice(["text", "text", "text", ""])
         actions = div(

@@ -121,23 +121,6 @@ def toggle(theme: Theme, role: str, labelled: bool = False, style: str = "", mos
     )
 
 
-def slider(theme: Theme) -> str:
-    thick, at = choice([2, 4, 4, 8, 16]), randint(2, 95)
-    track = div(
-        "",
-        f"height:{thick}px;border-radius:8px;background:linear-gradient(90deg,{theme.primary} {at}%,{theme.rule} {at}%)",
-        "grow",
-    )
-    knob = choice([12, 16, 20, 26])
-    shape = "width:4px;height:36px" if thick == 16 else f"width:{knob}px;height:{knob}px"
-    thumb = div(
-        "",
-        f"left:{at}%;{shape};border-radius:20px;background:{'#fff' if theme.style == 'cupertino' else theme.primary}",
-        "over raised",
-    )
-    return div(track + thumb, "position:relative;height:36px;margin:6px 0", "row", role="slider")
-
-
 def field_look(theme: Theme) -> str:
     usual = {"material3": ["outlined", "filled"], "material2": ["underlined", "underlined", "outlined", "filled"]}
     return choice(
@@ -232,6 +215,7 @@ def native_control(kind: str = "", captioned: float = 0.6) -> str:
         )
     caption = f"{label(2)}{choice(['', ':'])}{choice([' ', '<br>'])}" if chance(captioned) else ""
     face = "border:1px solid #767676;vertical-align:middle;font:13.3px 'Liberation Sans';color:#000;border-radius:2px;display:inline-block;"
+    at = randint(0, 100)
     return {
         "button": div(
             label(2),
@@ -253,7 +237,7 @@ def native_control(kind: str = "", captioned: float = 0.6) -> str:
             role="field",
         ),
         "select": caption + f'<select data-role="button" data-photo="1"><option>{label(2)}</option></select>',
-        "slider": f'<input type="range" data-role="slider" value="{randint(0, 100)}">',
+        "slider": f'<input type="range" data-role="slider" data-track="1" data-value="{at / 100}" value="{at}">',
     }[kind]
 
 

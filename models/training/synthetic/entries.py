@@ -5,7 +5,7 @@ from random import choice, randint
 
 from .. import words
 from . import controls
-from .markup import backdrop, div, icon, label, number, padded, several
+from .markup import backdrop, div, icon, label, number, padded, prose, several
 from .theme import Theme, chance
 
 
@@ -154,3 +154,40 @@ def framed_choices(theme: Theme) -> str:
 
     grid = f"display:grid;gap:{randint(6, 14)}px;grid-template-columns:repeat({columns},minmax(0,1fr))"
     return padded(theme, div(label(2), "margin-bottom:8px", "small") + div(several(cell, 2, 7), grid))
+
+
+def ruled_texts(theme: Theme) -> str:
+    """Headings and texts over dividers, which look like underlined fields and are not."""
+    rule = f"border-bottom:{choice([1, 1, 2])}px solid {choice([theme.rule, theme.muted, theme.primary])}"
+
+    def one() -> str:
+        look = choice(
+            ["", f"font-size:{randint(18, 26)}px", "font-weight:700", f"font-weight:500;color:{theme.primary}"]
+        )
+        body = div(prose(4, 22), "margin:8px 0") * (not look or chance(0.6))
+        return div(
+            div(label(4), look) * bool(look) + body * (not look), f"padding:{randint(3, 12)}px 0;{rule}"
+        ) + body * bool(look)
+
+    return padded(theme, several(one, 1, 3))
+
+
+def listed_fields(theme: Theme) -> str:
+    """Fields as the rows of a list: a label, and a hint or a value under or beside it."""
+    beside, rule = chance(0.3), choice([theme.rule, theme.muted])
+    frame = choice(
+        [
+            f"border-bottom:1px solid {rule}",
+            f"border-bottom:1px solid {rule};background:{theme.muted}22;margin-bottom:12px",
+        ]
+    )
+    title = "width:32%" if beside else f"font-size:12px;color:{choice([theme.text, theme.muted, theme.primary])}"
+
+    def one() -> str:
+        text = div(label(), f"min-height:1.5em;color:{theme.text if chance(0.35) else theme.muted + 'a0'}", "line")
+        style = f"padding:{14 if beside else 8}px 14px;gap:{randint(2, 8)}px;{frame}"
+        return div(div(label(2), title, "line") + text, style, "row" if beside else "stack", role="field")
+
+    return div(
+        several(one, 1, 4), f"margin:10px {choice([0, theme.margin])}px;background:{choice(['none', theme.surface])}"
+    )

@@ -11,6 +11,7 @@ from .markup import backdrop, div, several
 from .theme import Theme, chance
 
 FOLDER = WORK / "synthetic"
+MEASURE = Path(__file__).with_name("measure.js")
 SCALE = 1.3
 # Width and height in dp, by how often each is drawn.
 VIEWPORTS = {(412, 915): 30, (393, 852): 14, (360, 780): 12, (411, 731): 16, (360, 640): 10, (320, 568): 2,
@@ -55,10 +56,9 @@ def page(width: int, height: int) -> str:
 
 def run(count: int) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    measure = Path(__file__).with_name("measure.js").read_text()
     with new_page(SCALE) as tab:
         tab.set_content("<!doctype html><body>")
-        tab.add_script_tag(content=measure)
+        tab.add_script_tag(path=MEASURE)
         for index in range(count):
             labels = FOLDER / f"{index:05}.json"
             if labels.exists():

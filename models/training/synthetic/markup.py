@@ -14,7 +14,7 @@ from .theme import Theme, chance, colour
 
 
 def div(inner: str = "", style: str = "", kind: str = "", **labels: str) -> str:
-    """`labels` become data- attributes: role, state, scroll, zone or photo."""
+    """`labels` become data- attributes: role, state, value, track, scroll, zone, cover or photo."""
     data = "".join(f' data-{key}="{value}"' for key, value in labels.items() if value)
     return f'<div class="{kind}" style="{style}"{data}>{inner}</div>'
 

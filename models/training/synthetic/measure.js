@@ -1,39 +1,126 @@
-// Reads a synthetic page's labels from its DOM, in the screenshot's pixels.
+// Reads a page's labels from its DOM, shadow trees included, in the screenshot's pixels.
 
 const pen = document.createElement("canvas").getContext("2d");
 const scaled = (box) => box.map((edge) => Math.round(edge * devicePixelRatio * 10) / 10);
 const edges = (rect) => [rect.left, rect.top, rect.right, rect.bottom];
-const all = (selector) => [...document.querySelectorAll(selector)];
+const whole = (element) => edges(element.getBoundingClientRect());
+const area = ([left, top, right, bottom]) => Math.max(0, right - left) * Math.max(0, bottom - top);
+const shared = (a, b) => a.map((edge, side) => (side < 2 ? Math.max : Math.min)(edge, b[side]));
+const hull = (a, b) => a.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, b[side]));
+// From the bottom of the pile to its top.
+const ZONES = ["covered", "overlay", "live", "bar", "keyboard"];
 
-// The part of a box that the element's clipping ancestors and the window leave.
-function clipped(box, element) {
-  let [left, top, right, bottom] = box;
-  for (let holder = element; holder; holder = holder.parentElement) {
-    if (getComputedStyle(holder).overflow !== "hidden") continue;
-    const frame = holder.getBoundingClientRect();
-    [left, top] = [Math.max(left, frame.left), Math.max(top, frame.top)];
-    [right, bottom] = [Math.min(right, frame.right), Math.min(bottom, frame.bottom)];
+const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].flatMap((each) => (each.shadowRoot ? rootsIn(each.shadowRoot) : []))];
+const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
+const lineage = (element) => (element ? [element, ...lineage(parentOf(element))] : []);
+const nearest = (element, selector) => lineage(element).find((each) => each.matches(selector));
+
+class Page {
+  constructor() {
+    this.roots = rootsIn(document);
+    this.found = { lines: [], icons: [], loose_icons: [], unsure: [], targets: [], maybe_targets: [], tracks: [], scrolls: [], zones: [] };
   }
-  return [left, top, right, bottom];
-}
 
-function isOnTop(box, element) {
-  return [0.5, 0.2, 0.8].some((share) => {
-    const hit = document.elementFromPoint(box[0] + (box[2] - box[0]) * share, (box[1] + box[3]) / 2);
-    return hit && (element.contains(hit) || hit.contains(element));
-  });
-}
+  all(selector) {
+    return this.roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  }
 
-function visible(box, element, least) {
-  const shown = clipped(box, element);
-  return shown[2] - shown[0] >= least && shown[3] - shown[1] >= least && isOnTop(shown, element) ? shown : null;
+  // A library builds some parts itself, so rules label those by its own selectors.
+  label(rules) {
+    for (const [selector, { state, ...labels }] of rules) {
+      for (const element of this.all(selector)) {
+        Object.assign(element.dataset, labels);
+        if (state) element.dataset.state = `${element.dataset.state ?? ""} ${state}`;
+      }
+    }
+    const rank = (element) => ZONES.indexOf(element.dataset.zone);
+    this.zones = this.all("[data-zone]").filter((each) => area(whole(each))).sort((a, b) => rank(a) - rank(b));
+    this.covers = [...this.all("[data-cover]"), ...this.zones.filter((each) => each.dataset.zone !== "covered")];
+    this.isModal = this.zones.some((each) => each.dataset.zone === "covered");
+  }
+
+  // The part of a box that its clipping ancestors leave, and the share of that which something lies over.
+  shown(box, element, least) {
+    const holders = lineage(element);
+    const drawn = holders.find((each) => getComputedStyle(each).display !== "contents");
+    if (!drawn.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return null;
+    box = shared(box, [0, 0, innerWidth, innerHeight]);
+    for (const holder of holders) {
+      const { overflow, position, display } = getComputedStyle(holder);
+      if (overflow !== "visible" && !["contents", "inline"].includes(display) && !holder.matches("html,body")) box = shared(box, whole(holder));
+      if (position === "fixed") break;
+    }
+    if (box[2] - box[0] < least || box[3] - box[1] < least) return null;
+    const above = this.covers.slice(this.covers.findLastIndex((cover) => holders.includes(cover)) + 1);
+    const hidden = Math.max(0, ...above.map((cover) => area(shared(box, whole(cover))) / area(box)));
+    return hidden > 0.9 ? null : { box, hidden };
+  }
+
+  addLine(box, element) {
+    const part = this.shown(box, element, 2);
+    if (!part) return;
+    const isWhole = part.box[3] - part.box[1] > 0.7 * (box[3] - box[1]) && part.hidden < 0.15 && !nearest(element, "[data-photo]");
+    (isWhole ? this.found.lines : this.found.unsure).push(scaled(part.box));
+  }
+
+  measureText() {
+    const joined = new Map();
+    for (const root of this.roots) {
+      const walker = document.createTreeWalker(root.body ?? root, NodeFilter.SHOW_TEXT);
+      while (walker.nextNode()) {
+        const element = parentOf(walker.currentNode);
+        if (!element || nearest(element, "style,script,svg,select,textarea,legend,[data-icon]")) continue;
+        const line = nearest(element, "[data-line]");
+        for (const [text, rect] of linesOf(walker.currentNode)) {
+          const box = inkOf(text, getComputedStyle(element), rect);
+          if (line) joined.set(line, hull(box, joined.get(line) ?? box));
+          else this.addLine(box, element);
+        }
+      }
+    }
+    for (const [line, box] of joined) this.addLine(box, line);
+    for (const field of this.all("input:not([type=checkbox],[type=radio],[type=range],[type=hidden],[aria-hidden]),textarea,select")) {
+      const box = inkInField(field);
+      if (box) this.addLine(box, field);
+    }
+  }
+
+  measureIcons() {
+    for (const icon of this.all("svg,[data-icon]")) {
+      const isOurs = icon.matches("i:not([class]) > svg");
+      const parts = isOurs ? [...icon.children].map(whole).filter((box) => box[2] > box[0] || box[3] > box[1]) : [whole(icon)];
+      if (!parts.length || nearest(icon, "[data-photo],[data-role=slider]") || nearest(parentOf(icon), "[data-icon]")) continue;
+      const part = this.shown(parts.reduce(hull).map((edge, side) => edge + (side < 2 ? -0.5 : 0.5)), parentOf(icon), 1);
+      if (!part || !icon.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+      const isMark = nearest(icon, "[data-role=switch],[data-role=checkbox],[data-role=radio]");
+      this.found[isMark || part.hidden > 0.15 ? "unsure" : isOurs ? "icons" : "loose_icons"].push(scaled(part.box));
+    }
+  }
+
+  measureTargets() {
+    for (const element of this.all("[data-role],[data-photo],[data-scroll],[data-track]")) {
+      const { role, state = "", photo, scroll, track } = element.dataset;
+      const part = this.shown(whole(element), element, track ? 0.5 : 9);
+      if (!part) continue;
+      const box = scaled(part.box);
+      if (photo) this.found.unsure.push(box);
+      if (this.isModal && !nearest(element, "[data-zone=overlay],[data-zone=live]")) continue;
+      if (role === "maybe" || (role && part.hidden > 0.4)) this.found.maybe_targets.push(box);
+      else if (role) this.found.targets.push({ box, role, states: state.split(" ").filter(Boolean) });
+      const slider = track && nearest(element, "[data-value]");
+      if (slider && area(part.box) > 0.55 * area(whole(element))) this.found.tracks.push({ box: scaled(whole(element)), value: Number(slider.dataset.value) });
+      const overflows = scroll === "upright" ? element.scrollHeight > element.clientHeight : element.scrollWidth > element.clientWidth;
+      if (scroll && overflows) this.found.scrolls.push({ box, direction: scroll });
+    }
+    this.found.zones = this.zones.map((element) => ({ box: scaled(whole(element)), zone: element.dataset.zone }));
+  }
 }
 
 // Each line of a text node as [text, rectangle].
 function linesOf(node) {
   const range = document.createRange();
   const lines = [];
-  for (const word of node.data.matchAll(/[^\s-]+-?|-/g)) {
+  for (const word of node.data.matchAll(/[^\s\u200b-]+-?|-/g)) {
     range.setStart(node, word.index);
     range.setEnd(node, word.index + word[0].length);
     for (const rect of range.getClientRects()) {
@@ -45,49 +132,47 @@ function linesOf(node) {
   return lines;
 }
 
-function measureText(found) {
-  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const element = walker.currentNode.parentElement;
-    if (element.closest("style,svg,select")) continue;
-    const style = getComputedStyle(element);
-    pen.font = `${style.fontWeight} 100px ${style.fontFamily}`;
-    for (const [text, [left, top, right, bottom]] of linesOf(walker.currentNode)) {
-      const ink = pen.measureText(style.textTransform === "uppercase" ? text.toUpperCase() : text);
-      const unit = (bottom - top) / (ink.fontBoundingBoxAscent + ink.fontBoundingBoxDescent);
-      const baseline = top + ink.fontBoundingBoxAscent * unit;
-      const box = [left, baseline - ink.actualBoundingBoxAscent * unit, right, baseline + ink.actualBoundingBoxDescent * unit];
-      const shown = visible(box, element, 1);
-      if (shown) (shown[3] - shown[1] > 0.7 * (box[3] - box[1]) ? found.lines : found.unsure).push(scaled(shown));
-    }
-  }
+function metrics(text, style) {
+  pen.font = `${style.fontWeight} 100px ${style.fontFamily}`;
+  return pen.measureText(style.textTransform === "uppercase" ? text.toUpperCase() : text);
 }
 
-function measureIcons(found) {
-  for (const svg of all("i > svg")) {
-    const parts = [...svg.children].map((part) => part.getBoundingClientRect()).filter((r) => r.width || r.height);
-    if (!parts.length) continue;
-    const extreme = (pick, side) => pick(...parts.map((rect) => rect[side]));
-    const box = [extreme(Math.min, "left") - 0.5, extreme(Math.min, "top") - 0.5, extreme(Math.max, "right") + 0.5, extreme(Math.max, "bottom") + 0.5];
-    const shown = visible(box, svg.parentElement, 1);
-    if (shown && !svg.closest("[data-photo]")) found.icons.push(scaled(shown));
-  }
+function inkOf(text, style, [left, top, right, bottom]) {
+  const ink = metrics(text, style);
+  const unit = (bottom - top) / (ink.fontBoundingBoxAscent + ink.fontBoundingBoxDescent);
+  const baseline = top + ink.fontBoundingBoxAscent * unit;
+  return [left, baseline - ink.actualBoundingBoxAscent * unit, right, baseline + ink.actualBoundingBoxDescent * unit];
 }
 
-globalThis.measure = () => {
-  const found = { lines: [], icons: [], unsure: [], targets: [], scrolls: [], zones: [] };
-  const whole = (element) => edges(element.getBoundingClientRect());
-  measureText(found);
-  measureIcons(found);
-  for (const element of all("[data-role],[data-photo],[data-scroll]")) {
-    const shown = visible(whole(element), element, 9);
-    if (!shown) continue;
-    const { role, state = "", photo, scroll } = element.dataset;
-    if (role) found.targets.push({ box: scaled(shown), role, states: state.split(" ").filter(Boolean) });
-    if (photo) found.unsure.push(scaled(shown));
-    const overflows = scroll === "upright" ? element.scrollHeight > element.clientHeight : element.scrollWidth > element.clientWidth;
-    if (scroll && overflows) found.scrolls.push({ box: scaled(shown), direction: scroll });
+// A field's text is no node, so its place follows from the field's own box.
+function inkInField(field) {
+  const style = getComputedStyle(field);
+  const hint = getComputedStyle(field, "::placeholder");
+  const hasHint = field.placeholder && hint.opacity !== "0" && hint.color !== "rgba(0, 0, 0, 0)";
+  const text = field.type === "password" ? "•".repeat(field.value.length) : field.value || (hasHint ? field.placeholder : "");
+  if (!text.trim()) return null;
+  const inset = (side) => parseFloat(style[`padding${side}`]) + parseFloat(style[`border${side}Width`]);
+  const [left, top, right, bottom] = whole(field).map((edge, at) => edge + inset(["Left", "Top", "Right", "Bottom"][at]) * (at < 2 ? 1 : -1));
+  const ink = metrics(text, style);
+  const unit = parseFloat(style.fontSize) / 100;
+  const height = (ink.fontBoundingBoxAscent + ink.fontBoundingBoxDescent) * unit;
+  const width = Math.min(right - left, ink.width * unit + text.length * (parseFloat(style.letterSpacing) || 0));
+  const start = left + (right - left - width) * ({ center: 0.5, right: 1, end: 1 }[style.textAlign] ?? 0);
+  const middle = field.matches("textarea") ? top + (parseFloat(style.lineHeight) || height) / 2 : (top + bottom) / 2;
+  return inkOf(text, style, [start, middle - height / 2, start + width, middle + height / 2]);
+}
+
+globalThis.finishAnimations = () => {
+  for (const animation of rootsIn(document).flatMap((root) => root.getAnimations())) {
+    if (Number.isFinite(animation.effect.getComputedTiming().endTime)) animation.finish();
   }
-  found.zones = all("[data-zone]").map((element) => ({ box: scaled(whole(element)), zone: element.dataset.zone }));
-  return found;
+};
+
+globalThis.measure = (rules = []) => {
+  const page = new Page();
+  page.label(rules);
+  page.measureText();
+  page.measureIcons();
+  page.measureTargets();
+  return page.found;
 };

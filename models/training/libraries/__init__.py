@@ -1,0 +1,1 @@
+"""Screens made of real component libraries, labelled from their DOM."""

@@ -14,7 +14,7 @@ RELEASED = bee5f1a
 .PHONY: build-tools test-tools release setup demo test lint check api soak fuzz dist test-install bench test-ollama test-llama-cpp train evaluate
 
 build-tools:
-	scripts/install-packages cmake libasound2-dev libclang-dev pkg-config
+	scripts/install-packages cmake libasound2-dev libclang-dev nasm pkg-config
 
 release: build-tools
 	cargo build --release --locked --workspace

@@ -56,6 +56,55 @@ fn stages(paths: &[PathBuf]) -> Result<()> {
     Ok(())
 }
 
+/// The frame with a patch of its middle repainted, as when a control changes.
+fn with_a_change(frame: &Frame) -> Frame {
+    let (mut pixels, side) = (frame.pixels().clone(), frame.width() / 10);
+    let patch = (frame.height() / 2..).take(side as usize / 2).flat_map(|y| (8 * side..9 * side).map(move |x| (x, y)));
+    patch.for_each(|at| pixels[at].0 = [53, 87, 183]);
+    pixels.into()
+}
+
+/// The frame as it was before what lies between its bars scrolled by a third. The part that has gone is a mirror image
+/// of the part that is new, so that none of the new part's lines has been read.
+fn before_a_scroll(frame: &Frame) -> Frame {
+    let (source, list) = (frame.pixels(), frame.height() / 8..frame.height() * 92 / 100);
+    let third = list.len() as u32 / 3;
+    let pixel = |x, y| match y {
+        _ if !list.contains(&y) => source[(x, y)],
+        _ if y < list.start + third => source[(frame.width() - 1 - x, list.end - 1 - (y - list.start))],
+        _ => source[(x, y - third)],
+    };
+    image::RgbImage::from_fn(frame.width(), frame.height(), pixel).into()
+}
+
+/// Times a frame that follows a similar one beside the same frame as a new one, and counts the elements that they share.
+fn following(paths: &[PathBuf], name: &str, earlier: fn(&Frame) -> Frame) -> Result<()> {
+    let (mut follower, mut fresh) = (Perceiver::new(&Options::default())?, Perceiver::new(&Options::default())?);
+    let (mut times, mut shared, mut all) = (Vec::new(), 0, 0);
+    for path in paths {
+        let frame = Frame::open(path)?;
+        follower.see(&earlier(&frame))?;
+        let ((next, next_time), (whole, whole_time)) =
+            (timed(|| follower.see_next(&frame)), timed(|| fresh.see(&frame)));
+        let (next, whole) = (next?.elements, whole?.elements);
+        if follower.work().is_partial {
+            times.push((next_time, whole_time));
+            shared += 2 * whole.iter().filter(|own| next.iter().any(|other| other.id == own.id)).count();
+            all += whole.len() + next.len();
+        }
+    }
+    ensure!(!times.is_empty(), "no frame was looked at in part");
+    report(name, times.iter().map(|pair| pair.0));
+    report("  the same as a new one", times.iter().map(|pair| pair.1));
+    println!(
+        "  {} of {} frames were looked at in part; {}% of their elements have a whole look's id",
+        times.len(),
+        paths.len(),
+        shared * 100 / all.max(1)
+    );
+    Ok(())
+}
+
 fn cold_starts(paths: &[PathBuf]) -> Result<()> {
     let mut times = Vec::new();
     for path in paths.iter().step_by(paths.len().div_ceil(COLD_STARTS)) {
@@ -107,6 +156,8 @@ fn main() -> Result<()> {
     let wants = |part: &str| arguments.get(1).is_none_or(|only| only == part);
     if wants("speed") {
         stages(&paths)?;
+        following(&paths, "one control changed", with_a_change)?;
+        following(&paths, "scrolled by a third", before_a_scroll)?;
         cold_starts(&paths)?;
     }
     if wants("memory") { memory(&paths) } else { Ok(()) }

@@ -48,6 +48,10 @@ enum Command {
     Type(type_text::Args),
     /// Move a finger across the screen
     Swipe(swipe::Args),
+    /// Zoom with two fingers
+    Pinch(pinch::Args),
+    /// Drag one element onto another
+    Drag(drag::Args),
     /// Scroll by a page, or until something shows
     Scroll(scroll::Args),
     /// Press keys, such as back, home or enter
@@ -97,6 +101,8 @@ fn run(Cli { command, settings }: Cli) -> anyhow::Result<Outcome> {
         Command::Tap(args) => tap::run(args, &settings),
         Command::Type(args) => type_text::run(args, &settings),
         Command::Swipe(args) => swipe::run(args, &settings),
+        Command::Pinch(args) => pinch::run(&args, &settings),
+        Command::Drag(args) => drag::run(args, &settings),
         Command::Scroll(args) => scroll::run(args, &settings),
         Command::Press(args) => press::run(args, &settings),
         Command::Open(args) => open::run(args, &settings),

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Deserializer};
-use tapsight_agent::{Agent, GoalOptions};
-use tapsight_executor::{Device, Server};
+use tapsight_agent::{Agent, GoalOptions, Sight};
+use tapsight_executor::{Capture, Device, Server};
 use tapsight_models::ChatModel;
-use tapsight_perception::{Detector, Options, Perceiver};
+use tapsight_perception::{Accelerator, Detector, Options, Perceiver};
 
 const MOST_SECONDS: u64 = 86_400;
 
@@ -21,10 +22,18 @@ pub struct Settings {
     /// The device's serial, needed when several are attached; SERIAL@HOST:PORT is one behind another adb server
     #[arg(long, alias = "udid", global = true, env = "ANDROID_SERIAL", value_name = "SERIAL")]
     pub device: Option<String>,
+    /// Where frames come from: scrcpy's stream, screencap, or auto (the default) for the stream if it works
+    #[arg(long, global = true, value_name = "NAME", env = "TAPSIGHT_CAPTURE")]
+    #[serde(deserialize_with = "parsed")]
+    pub capture: Option<Capture>,
     /// Who judges what can be touched: onnx (the default), llava, onnx+llava or heuristic
     #[arg(long, global = true, value_name = "NAME")]
-    #[serde(deserialize_with = "detector")]
+    #[serde(deserialize_with = "parsed")]
     pub detector: Option<Detector>,
+    /// What runs the detector: cpu (the default), or cuda, coreml or directml if ONNX Runtime has it
+    #[arg(long, global = true, value_name = "NAME", env = "TAPSIGHT_ACCELERATOR")]
+    #[serde(deserialize_with = "parsed")]
+    pub accelerator: Option<Accelerator>,
     /// Tesseract's language for text that is not in Latin script, such as chi_sim or rus+ell
     #[arg(long, global = true, value_name = "CODE")]
     pub lang: Option<String>,
@@ -61,7 +70,7 @@ pub struct Settings {
     pub avoid: BTreeMap<String, Vec<String>>,
 }
 
-fn detector<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Detector>, D::Error> {
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = String>>(deserializer: D) -> Result<Option<T>, D::Error> {
     String::deserialize(deserializer)?.parse().map(Some).map_err(serde::de::Error::custom)
 }
 
@@ -95,7 +104,9 @@ impl Settings {
     pub fn with_defaults(self, defaults: Self) -> Self {
         Self {
             device: self.device.filter(|serial| !serial.is_empty()).or(defaults.device),
+            capture: self.capture.or(defaults.capture),
             detector: self.detector.or(defaults.detector),
+            accelerator: self.accelerator.or(defaults.accelerator),
             lang: self.lang.or(defaults.lang),
             models: self.models.or(defaults.models),
             ollama_model: self.ollama_model.or(defaults.ollama_model),
@@ -112,6 +123,7 @@ impl Settings {
     pub fn perceiver(&self) -> Result<Perceiver> {
         let mut options = Options::default();
         options.detector = self.detector.unwrap_or(options.detector);
+        options.accelerator = self.accelerator.unwrap_or_default();
         options.ollama_model = self.ollama_model.clone().unwrap_or(options.ollama_model);
         options.ollama_timeout = self.ollama_timeout.map_or(options.ollama_timeout, seconds);
         (options.language, options.models) = (self.lang.clone(), self.models.clone());
@@ -126,7 +138,7 @@ impl Settings {
             Some((Server::at(host, port.parse().ok()?), Some(serial).filter(|serial| !serial.is_empty())))
         });
         let (server, serial) = remote.map_or_else(|| Server::from_env().map(|server| (server, name)), Ok)?;
-        let mut device = Device::connect(server, serial)?;
+        let mut device = Device::connect_with(server, serial, self.capture.unwrap_or_default())?;
         device.timeouts.command = self.timeout.map_or(device.timeouts.command, seconds);
         Ok(device)
     }
@@ -139,6 +151,13 @@ impl Settings {
         let agent = Agent::new(self.connect_to(name)?, self.perceiver()?)?;
         crate::USES_A_DEVICE.store(true, Ordering::Relaxed);
         Ok(agent)
+    }
+
+    /// The device's still screen, for a command that only looks. One look is over before a stream would have started.
+    pub fn look(&self) -> Result<Sight> {
+        let mut agent = self.agent()?;
+        agent.device().wants_exact_frames = self.capture != Some(Capture::Scrcpy);
+        Ok(agent.look()?)
     }
 
     pub fn agent(&self) -> Result<Agent> {

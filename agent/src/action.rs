@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use tapsight_executor::Switch;
+use tapsight_executor::{Extra, Switch};
 use tapsight_planner::{Control, Step};
 use tapsight_screen::{Direction, Key, Point};
 
@@ -48,6 +48,15 @@ pub enum Action {
         /// Where it lifts.
         to: Point,
     },
+    /// Move two fingers at once, each in a straight line. This needs scrcpy.
+    TwoFingers {
+        /// Where each lands.
+        from: [Point; 2],
+        /// Where each lifts.
+        to: [Point; 2],
+        /// How long they move.
+        duration: Duration,
+    },
     /// Drag upward the bar at this height, in hundredths of the screen.
     PullUp(i32),
     /// Press keys, one after another.
@@ -70,7 +79,7 @@ pub enum Action {
         /// Whether it is stopped first, so that it starts afresh.
         restarts: bool,
         /// The extras of its intent.
-        extras: Vec<(String, String)>,
+        extras: Vec<(String, Extra)>,
     },
     /// Stop a package.
     Stop(String),
@@ -146,6 +155,11 @@ impl Action {
     }
 }
 
+/// By how much two fingers spread; `None` if they keep their distance.
+pub(crate) fn pinch_scale(from: &[Point; 2], to: &[Point; 2]) -> Option<f32> {
+    Some(to[0].distance(to[1]) / from[0].distance(from[1]).max(1.0)).filter(|scale| (scale - 1.0).abs() > 0.01)
+}
+
 /// Typed text is shown as it is. An [`Event`](crate::Event) masks it.
 impl fmt::Display for Action {
     fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -159,6 +173,10 @@ impl fmt::Display for Action {
             Self::Swipe(finger) => write!(to, "swipe {finger}"),
             Self::Stroke { from, to: end, .. } => write!(to, "swipe from {},{} to {},{}", from.x, from.y, end.x, end.y),
             Self::Drag { from, to: end } => write!(to, "drag from {},{} to {},{}", from.x, from.y, end.x, end.y),
+            Self::TwoFingers { from, to: end, .. } => match pinch_scale(from, end) {
+                Some(scale) => write!(to, "pinch to {scale:.1} times the size"),
+                None => to.write_str("swipe with two fingers"),
+            },
             Self::PullUp(_) => to.write_str("pull the bottom bar up"),
             Self::Press(keys) if keys[..] == [Key::BACK] => to.write_str("go back"),
             Self::Press(keys) => {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use tapsight_executor::{Device, DeviceError, Server, is_same};
+use tapsight_executor::{Capture, Device, DeviceError, Server, is_same};
 use tapsight_matching::Matcher;
 use tapsight_perception::{ModelError, Options, Perceiver};
 use tapsight_planner::{Control, Effect, Observation, Secrets};
@@ -19,6 +19,11 @@ pub trait Vision: Send {
     /// The frame's texts and elements.
     fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError>;
 
+    /// The same for the next frame of one display, where what did not change need not be looked at again.
+    fn see_next(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
+        self.see(frame)
+    }
+
     /// Whether it could read this text's letters if they showed.
     fn can_read(&self, _text: &str) -> bool {
         true
@@ -28,6 +33,10 @@ pub trait Vision: Send {
 impl Vision for Perceiver {
     fn see(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
         Perceiver::see(self, frame)
+    }
+
+    fn see_next(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
+        Perceiver::see_next(self, frame)
     }
 
     fn can_read(&self, text: &str) -> bool {
@@ -87,7 +96,8 @@ impl Agent {
     /// An agent on the device that `ANDROID_SERIAL` names, or on the only one attached.
     pub fn connect() -> Result<Self, AgentError> {
         let serial = std::env::var("ANDROID_SERIAL").ok().filter(|serial| !serial.is_empty());
-        Self::new(Device::connect(Server::from_env()?, serial.as_deref())?, Perceiver::new(&Options::default())?)
+        let device = Device::connect_with(Server::from_env()?, serial.as_deref(), Capture::Auto)?;
+        Self::new(device, Perceiver::new(&Options::default())?)
     }
 
     /// Takes over a device, waiting for it to boot and waking its display.
@@ -152,14 +162,14 @@ impl Agent {
             Some((frame, _)) => frame,
             None => self.device.capture()?,
         };
-        self.perceive(frame)
+        self.perceive_next(frame)
     }
 
     /// Sees the screen only if it differs from `known`, so that watching an idle device costs little.
     pub fn glance_if_changed(&mut self, known: &Frame) -> Result<Option<Sight>, AgentError> {
         Some(self.device.capture()?)
             .filter(|frame| !is_same(known, frame))
-            .map(|frame| self.perceive(frame))
+            .map(|frame| self.perceive_next(frame))
             .transpose()
     }
 
@@ -175,6 +185,11 @@ impl Agent {
     /// Sees any frame.
     pub fn perceive(&mut self, frame: Frame) -> Result<Sight, AgentError> {
         Ok(self.latest.insert(Sight { screen: self.vision.see(&frame)?, frame }).clone())
+    }
+
+    /// Sees a frame of the device, looking again only at what changed since the last.
+    pub(crate) fn perceive_next(&mut self, frame: Frame) -> Result<Sight, AgentError> {
+        Ok(self.latest.insert(Sight { screen: self.vision.see_next(&frame)?, frame }).clone())
     }
 
     /// Whether it could read this text's letters if they showed.
@@ -210,6 +225,6 @@ impl Agent {
         if frame.is_black() {
             return Err(DeviceError::SecureScreen.into());
         }
-        self.perceive(frame)
+        self.perceive_next(frame)
     }
 }

@@ -11,12 +11,15 @@ use crate::{Agent, AgentError};
 pub struct CrashWatch {
     known: HashSet<Crash>,
     packages: HashSet<String>,
+    /// The moments of the last two readings. The next starts at the older, since a crash takes a while to be logged.
+    read_at: [Option<String>; 2],
 }
 
 impl CrashWatch {
     /// Watches no app yet. What is in the device's log by now is old.
     pub fn new(device: &Device) -> Result<Self, DeviceError> {
-        Ok(Self { known: device.crashes()?.into_iter().collect(), packages: HashSet::new() })
+        let (old, now) = device.crashes_since(None)?;
+        Ok(Self { known: old.into_iter().collect(), packages: HashSet::new(), read_at: [now.clone(), now] })
     }
 
     /// Watches this package too.
@@ -26,7 +29,9 @@ impl CrashWatch {
 
     /// The first crash of a watched app since the last call.
     pub fn check(&mut self, device: &Device) -> Result<Option<Crash>, DeviceError> {
-        let new: Vec<_> = device.crashes()?.into_iter().filter(|crash| self.known.insert(crash.clone())).collect();
+        let (logged, now) = device.crashes_since(self.read_at[0].as_deref())?;
+        self.read_at = [self.read_at[1].take(), now];
+        let new: Vec<_> = logged.into_iter().filter(|crash| self.known.insert(crash.clone())).collect();
         Ok(new.into_iter().find(|crash| self.packages.contains(&crash.package)))
     }
 }

@@ -4,6 +4,7 @@ use serde_json::json;
 use tapsight_planner::{Control, Secrets};
 use tapsight_screen::{Direction, Key, Point, Role};
 
+use crate::action::pinch_scale;
 use crate::perform::PULL_PERCENT;
 use crate::{Action, Locator};
 
@@ -101,6 +102,13 @@ impl FlowWriter {
             Action::Swipe(finger) => format!("swipe: {{direction: {}}}", upper(*finger)),
             Action::Stroke { from, to, duration } => stroke(from, to, duration.as_millis()),
             Action::Drag { from, to } => stroke(from, to, 2000),
+            Action::TwoFingers { from, to, duration } => {
+                let [start, end] = [from, to].map(|[a, b]| Point::new(a.x.midpoint(b.x), a.y.midpoint(b.y)));
+                match pinch_scale(from, to) {
+                    Some(scale) => format!("pinch: {scale:.2}"),
+                    None => stroke(&start, &end, duration.as_millis()).replace('}', ", fingers: 2}"),
+                }
+            }
             Action::PullUp(height) => {
                 format!("swipe: {{start: \"50%,{height}%\", end: \"50%,{}%\"}}", height - PULL_PERCENT)
             }

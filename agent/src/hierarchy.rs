@@ -13,8 +13,9 @@ const BLIND_DUMP_LIFE: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(crate) struct Hierarchy {
     /// The latest dump, or its failure, with the frame that it belongs to.
-    latest: Option<(Frame, Instant, Result<Vec<View>, String>)>,
+    pub latest: Option<(Frame, Instant, Result<Vec<View>, String>)>,
     pub spent: Duration,
+    pub is_expected: bool,
 }
 
 impl Hierarchy {
@@ -24,6 +25,11 @@ impl Hierarchy {
 }
 
 impl Agent {
+    /// Says whether the hierarchy will be asked for after the coming actions. Then its dump starts with their input.
+    pub fn expect_hierarchy(&mut self, is_expected: bool) {
+        self.hierarchy.is_expected = is_expected;
+    }
+
     /// The views behind this frame, which must be the one that shows; or why the dump failed.
     pub fn hierarchy(&mut self, frame: &Frame) -> Result<Result<&[View], &str>, AgentError> {
         let holds = |(old, at, _): &(Frame, Instant, _)| {

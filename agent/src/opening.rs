@@ -14,10 +14,20 @@ impl Agent {
     /// Stops an app, named by its package or the last part of it, and starts it afresh.
     pub fn restart(&mut self, app: &str) -> Result<(), AgentError> {
         self.device.pass_lock_screen()?;
-        match packages_named(&self.device.packages()?, app)[..] {
+        match &self.packages_named(app)?[..] {
             [package] => self.perform(&Action::restart(package)).map(drop),
             _ => Err(DeviceError::NoSuchApp(app.to_owned()).into()),
         }
+    }
+
+    /// Themes and other parts of the system may end in an app's name too, but the home screen cannot open them.
+    fn packages_named(&self, name: &str) -> Result<Vec<String>, AgentError> {
+        let mut packages: Vec<String> = packages_named(&self.device.packages()?, name).into_iter().cloned().collect();
+        if packages.iter().any(|package| !package.eq_ignore_ascii_case(name)) {
+            let launchable = self.device.launchable_packages()?;
+            packages.retain(|package| launchable.is_empty() || launchable.contains(package));
+        }
+        Ok(packages)
     }
 
     /// The action that opens what a name means. An app that only the home screen knows is opened there, and needs none.
@@ -26,7 +36,7 @@ impl Agent {
         if is_link(what) {
             return Ok(Some(Action::OpenLink { link: what.to_owned(), package: None }));
         }
-        match packages_named(&self.device.packages()?, what)[..] {
+        match &self.packages_named(what)?[..] {
             [package] => Ok(Some(Action::launch(package))),
             _ if what.contains('.') && !what.contains(' ') => Err(DeviceError::NoSuchApp(what.to_owned()).into()),
             _ => {

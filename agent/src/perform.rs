@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use tapsight_executor::{is_same, is_still, is_unchanged, swipe_within};
+use tapsight_executor::{Settled, is_same, is_still, is_unchanged, swipe_within};
 use tapsight_planner::{Control, Decision, Gate, Step};
 use tapsight_screen::{Element, Frame, Input, Key, Point, Role};
 
-use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, Typed, scrolling};
+use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, Typed, scrolling, sliding};
 
 /// A moving target gets this long to come to rest, however short the settling time is.
 const MIN_WAIT_FOR_REST: Duration = Duration::from_secs(3);
@@ -100,7 +100,14 @@ impl Agent {
                 }
                 let done = self.send(&action, point, &before)?;
                 options.on_sent.inspect(|tell| tell());
-                (done, self.wait_for_effect(&before.frame)?, None)
+                let mut has_changed = self.wait_for_last_effect(&before.frame)?;
+                let slider =
+                    element.as_ref().filter(|_| !has_changed && matches!(asked, Action::Tap(Locator::Control(_))));
+                if let Some(drag) = slider.and_then(|slider| sliding::drag_instead(slider, point)) {
+                    self.send(&drag, point, &before)?;
+                    has_changed = self.wait_for_effect(&before.frame)?;
+                }
+                (done, has_changed, None)
             }
         };
         if control.is_some() || matches!(action, Action::Launch { .. }) {
@@ -142,14 +149,19 @@ impl Agent {
         mut sight: Sight,
         timeout: Duration,
     ) -> Result<(Element, Sight), AgentError> {
-        let (start, mut moving) = (self.now(), None);
+        let (start, mut moving, mut may_wait) = (self.now(), None, true);
         loop {
-            let (element, seen) = self.wait_from(sight, timeout.saturating_sub(self.since(start)), |agent, look| {
+            let found = self.wait_from(sight, timeout.saturating_sub(self.since(start)), |agent, look| {
                 Ok(locate(agent, locator, look)?.into_element(locator).map(|element| (element, look.sight.clone())))
-            })?;
+            });
             if matches!(locator, Locator::Point(_)) {
-                return on_screen(element.point, &seen).map(|_| (element, seen));
+                return found.and_then(|(element, seen)| on_screen(element.point, &seen).map(|_| (element, seen)));
             }
+            if may_wait && self.wait_out_notification(&found)? {
+                (sight, may_wait) = (self.glance()?, false);
+                continue;
+            }
+            let (element, seen) = found?;
             match self.at_rest(&mut moving, &element, seen)? {
                 Some(seen) => return Ok((element, seen)),
                 None => sight = self.glance()?,
@@ -221,6 +233,10 @@ impl Agent {
             &Action::Drag { from, to } => {
                 device.perform(&Input::Drag { from: on_screen(from, sight)?, to: on_screen(to, sight)? })?
             }
+            &Action::TwoFingers { from, to, duration } => {
+                from.iter().chain(&to).try_for_each(|&point| on_screen(point, sight).map(drop))?;
+                device.perform(&Input::TwoFingers { from, to, duration })?
+            }
             Action::PullUp(height) => {
                 let [from, to] =
                     [*height, height - PULL_PERCENT].map(|y| Point::new(screen.centre().x, screen.height() * y / 100));
@@ -239,7 +255,7 @@ impl Agent {
                 if *restarts {
                     device.perform(&Input::Stop(package.clone()))?;
                 }
-                device.launch_with(package, extras)?
+                device.launch_with_extras(package, extras)?
             }
             Action::Stop(package) => device.perform(&Input::Stop(package.clone()))?,
             Action::Kill(package) => device.kill(package)?,
@@ -254,10 +270,24 @@ impl Agent {
     /// Waits for the screen to settle after an input, and says whether it changed.
     pub(crate) fn wait_for_effect(&mut self, before: &Frame) -> Result<bool, AgentError> {
         let settled = self.device.settle(Some(before))?;
+        Ok(self.note_effect(before, settled))
+    }
+
+    /// The same for the input that ends a step, after which the hierarchy may be wanted.
+    fn wait_for_last_effect(&mut self, before: &Frame) -> Result<bool, AgentError> {
+        if !self.hierarchy.is_expected {
+            return self.wait_for_effect(before);
+        }
+        let (settled, views) = self.device.settle_and_dump(Some(before))?;
+        self.hierarchy.latest = views.map(|views| (settled.frame.clone(), self.now(), Ok(views)));
+        Ok(self.note_effect(before, settled))
+    }
+
+    fn note_effect(&mut self, before: &Frame, settled: Settled) -> bool {
         let has_changed = !settled.passing.is_empty() || !is_same(before, &settled.frame);
         self.passing = [before.clone()].into_iter().chain(settled.passing).chain([settled.frame.clone()]).collect();
         self.keep(settled.frame);
-        Ok(has_changed)
+        has_changed
     }
 }
 

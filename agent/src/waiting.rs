@@ -100,7 +100,7 @@ impl Agent {
     /// What was there before the action does not count: it may only have been slow to go.
     fn locate_in_passing(&mut self, locator: &Locator) -> Result<Option<Located>, AgentError> {
         for (at, frame) in self.passing.clone().into_iter().enumerate() {
-            let sight = self.perceive(frame)?;
+            let sight = self.perceive_next(frame)?;
             if let found @ Located::Found(_) =
                 self.locate(locator, &Look { sight: &sight, is_thorough: false, is_past: true })?
             {

@@ -1,6 +1,7 @@
 //! The shell of a device behind the adb server: choosing the device, and reconnecting when it drops.
 
 use std::io::ErrorKind;
+use std::net::TcpStream;
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use crate::parse::devices::Listing;
 use crate::wire::WireError;
 use crate::{Device, DeviceError, Output, Server, Shell, Timeouts, shell};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct AdbShell {
     server: Server,
     pub serial: String,
@@ -48,11 +49,16 @@ impl Shell for AdbShell {
     fn run_with_file(&self, device: &Device, command: &str, file: &Path) -> Result<Output, DeviceError> {
         let opened = std::fs::File::open(file).and_then(|source| Ok((source.metadata()?.len(), source)));
         let (size, mut source) = opened.map_err(|error| unreadable(file, &error))?;
+        // `exec:` cannot end its input, so something must stop reading after the file. `head -c` came with Android 10.
+        let line = match device.is_before(29)? {
+            false => format!("head -c {size} | {command}"),
+            true if command.contains(&format!(" -S {size} ")) => command.to_owned(),
+            true => format!("dd ibs=1 obs=65536 count={size} 2>/dev/null | {command}"),
+        };
         let mut wire = self.server.open(device.timeouts.boot)?;
         let mut send = || -> Result<Output, WireError> {
             wire.request(&format!("host:transport:{}", self.serial))?;
-            // `exec:` cannot end its input, so `head` does.
-            wire.request(&format!("exec:head -c {size} | {command}"))?;
+            wire.request(&format!("exec:{line}"))?;
             wire.upload(&mut source)?;
             Ok(shell::read_bare(&mut wire)?)
         };
@@ -69,6 +75,14 @@ impl AdbShell {
         let serial = choose(server.devices()?, serial)?;
         let features = server.ask(&format!("host-serial:{serial}:features"), Timeouts::default().command)?;
         Ok(Self { server, serial, has_packets: features.split(',').any(|feature| feature == "shell_v2") })
+    }
+
+    /// A lasting connection to one of the device's services; `None` if the device refuses it.
+    pub(crate) fn open_service(&self, device: &Device, service: &str) -> Result<Option<TcpStream>, DeviceError> {
+        let mut wire = self.server.open(device.timeouts.command)?;
+        wire.request(&format!("host:transport:{}", self.serial))
+            .map_err(|_| DeviceError::Dropped(self.serial.clone()))?;
+        Ok(wire.request(service).ok().map(|()| wire.into_stream()))
     }
 
     fn attempt(&self, command: &str, timeout: Duration) -> Result<Output, Failure> {

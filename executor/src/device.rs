@@ -8,10 +8,9 @@ use tapsight_screen::{Frame, Input, Key, one_line};
 
 use crate::adb::AdbShell;
 use crate::display::Display;
-use crate::input::InputCommand;
-use crate::screencap::Screencap;
+use crate::scrcpy::Streamed;
 use crate::seams::SystemClock;
-use crate::{Clock, DeviceError, FrameSource, InputSink, Output, Server, Shell, shell};
+use crate::{Capture, Clock, DeviceError, FrameSource, InputSink, Output, Server, Shell, shell};
 
 const MAX_TYPED_CHARS: usize = 10_000;
 const POLL: Duration = Duration::from_millis(100);
@@ -53,16 +52,24 @@ pub struct Device {
     clock: Box<dyn Clock>,
     pub(crate) display: Mutex<Display>,
     /// Each changed setting, and the command that puts it back.
-    pub(crate) undo: Vec<(&'static str, String)>,
+    pub(crate) undo: Mutex<Vec<(&'static str, String)>>,
     /// How long it is given; change them at any time.
     pub timeouts: Timeouts,
+    /// While this is set, frames are screenshots even where there is a stream, whose pixels are only near the truth.
+    pub wants_exact_frames: bool,
 }
 
 impl Device {
-    /// The device with this serial, or the only one attached.
+    /// The device with this serial, or the only one attached. Its frames are exact screenshots.
     pub fn connect(server: Server, serial: Option<&str>) -> Result<Self, DeviceError> {
+        Self::connect_with(server, serial, Capture::Screencap)
+    }
+
+    /// As [`Device::connect`], with a choice of where frames come from. Touches go the same way.
+    pub fn connect_with(server: Server, serial: Option<&str>, capture: Capture) -> Result<Self, DeviceError> {
         let shell = AdbShell::connect(server, serial)?;
-        Ok(Self::from_parts(&shell.serial.clone(), shell, Screencap::default(), InputCommand, SystemClock))
+        let streamed = Streamed::new(shell.clone(), capture);
+        Ok(Self::from_parts(&shell.serial.clone(), shell, streamed.clone(), streamed, SystemClock))
     }
 
     /// A device made of these parts instead of adb's.
@@ -80,8 +87,9 @@ impl Device {
             input: Box::new(input),
             clock: Box::new(clock),
             display: Mutex::default(),
-            undo: Vec::new(),
+            undo: Mutex::default(),
             timeouts: Timeouts::default(),
+            wants_exact_frames: false,
         }
     }
 
@@ -95,9 +103,22 @@ impl Device {
         self.frame()
     }
 
+    /// Starts its video stream, and says what sends it. [`DeviceError::NoStream`] says why there is none.
+    pub fn stream_name(&self) -> Result<String, DeviceError> {
+        self.frames.stream_name(self)
+    }
+
     pub(crate) fn frame(&self) -> Result<Frame, DeviceError> {
         self.check_interrupt()?;
         self.frames.capture(self).inspect(|frame| self.display().note_frame(frame))
+    }
+
+    /// The next frame, or the next two at least `gap` apart if that is hardly slower.
+    pub(crate) fn frames(&self, gap: Duration) -> Result<Vec<Frame>, DeviceError> {
+        self.check_interrupt()?;
+        let frames = self.frames.capture_ahead(self, gap)?;
+        frames.iter().for_each(|frame| self.display().note_frame(frame));
+        Ok(frames)
     }
 
     /// Sends the input, without waiting for its effect.
@@ -142,6 +163,23 @@ impl Device {
     pub fn run(&self, command: &str) -> Result<Output, DeviceError> {
         self.check_interrupt()?;
         self.send(command, false, self.timeouts.command)
+    }
+
+    /// As [`Device::run`], for a `program` that some makers forbid. Android's refusal names the permission that it wants.
+    pub(crate) fn run_privileged(&self, program: &str, command: &str) -> Result<Output, DeviceError> {
+        const WANTED: [&str; 5] =
+            ["CLEAR_APP_USER_DATA", "_RUNTIME_PERMISSIONS", "WRITE_SECURE_SETTINGS", "WRITE_SETTINGS", "MOCK_LOCATION"];
+        let output = self.run(command)?;
+        let text = output.text();
+        if text.contains("SecurityException") && WANTED.iter().any(|permission| text.contains(permission)) {
+            return Err(DeviceError::Refused(program.to_owned()));
+        }
+        Ok(output)
+    }
+
+    /// Whether its Android is older than this API level.
+    pub(crate) fn is_before(&self, level: u32) -> Result<bool, DeviceError> {
+        Ok(self.property("ro.build.version.sdk")?.parse::<u32>().is_ok_and(|own| own < level))
     }
 
     /// Runs a command line that only reads, and runs it again if the connection drops under it.

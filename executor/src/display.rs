@@ -50,6 +50,29 @@ impl Device {
         Ok(<[i32; 4]>::from(bounds).map(|edge| (f64::from(edge) * scale).round() as i32).into())
     }
 
+    /// A black frame as large as the latest, or else as the display.
+    pub(crate) fn black_frame(&self) -> Result<Frame, DeviceError> {
+        let (known, command) = {
+            let display = self.display();
+            (display.frame_size, format!("wm size{}", display.flag()))
+        };
+        let size = if known.is_some() { known } else { dumpsys::touch_size(&self.query(&command)?.text()) };
+        size.filter(|&(width, height)| u64::from(width) * u64::from(height) <= tapsight_screen::MAX_PIXELS)
+            .and_then(|(width, height)| Frame::from_rgb(width, height, vec![0; width as usize * height as usize * 3]))
+            .ok_or(DeviceError::BadFrame("it printed nothing".into()))
+    }
+
+    /// The part of the frame in which a heads-up notification takes touches, if one shows.
+    pub fn notification_area(&self) -> Result<Option<Rect>, DeviceError> {
+        let Some(bottom) = dumpsys::shade_bottom(&self.query("dumpsys window windows")?.text()) else {
+            return Ok(None);
+        };
+        let (((width, height), _), area) = (self.sizes()?, self.frame_box(Rect::new(0, 0, 0, bottom))?);
+        // Less is the status bar alone, and more is the shade pulled down.
+        let is_a_notification = (width.max(height) as i32 / 12..height as i32 * 2 / 3).contains(&area.bottom);
+        Ok(is_a_notification.then_some(Rect { right: width as i32, ..area }))
+    }
+
     fn sizes(&self) -> Result<(Size, Size), DeviceError> {
         if self.display().frame_size.is_none() {
             self.frame()?;
@@ -65,7 +88,7 @@ impl Device {
     }
 }
 
-fn scaled(point: Point, frame: Size, natural: Size) -> Point {
+pub(crate) fn scaled(point: Point, frame: Size, natural: Size) -> Point {
     let turned = (frame.0 > frame.1) != (natural.0 > natural.1);
     let touch = if turned { (natural.1, natural.0) } else { natural };
     let scale = |at: i32, from: u32, to: u32| {

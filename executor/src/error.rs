@@ -51,14 +51,24 @@ pub enum DeviceError {
     /// `screencap` gave no picture.
     #[error("the screenshot failed ({0}); check that `adb exec-out screencap -p` gives a picture")]
     BadFrame(String),
+    /// scrcpy's stream was asked for, or is needed for several fingers, and does not work.
+    #[error(
+        "this needs scrcpy's stream, which cannot be used: {0}; it takes scrcpy 3 or 4, and `tapsight doctor` tries it"
+    )]
+    NoStream(String),
     /// The device forbids injected input.
     #[error(
         "the device refuses touches from adb; turn on \"USB debugging (Security settings)\" in its developer options and restart it"
     )]
     InputRefused,
+    /// The maker's build of Android forbids this command from adb.
+    #[error(
+        "the device refuses `{0}` from adb; in its developer options turn on \"USB debugging (Security settings)\" or \"Disable permission monitoring\", whichever it has"
+    )]
+    Refused(String),
     /// The text needs an input method that is not installed.
     #[error(
-        "{0:?} cannot be typed, since adb types only ASCII; install the ADBKeyboard input method on the device. Nothing was typed"
+        "{0:?} cannot be typed, since adb types only ASCII; install scrcpy on this computer, or the ADBKeyboard input method on the device. Nothing was typed"
     )]
     NeedsKeyboard(char),
     /// The text holds a character that no keyboard types.

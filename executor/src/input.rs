@@ -7,7 +7,7 @@ use tapsight_screen::{Input, Key, Point, one_line};
 use crate::{Device, DeviceError, InputSink, typing};
 
 /// Past Android's "medium" touch-and-hold delay of one second.
-const LONG_PRESS: Duration = Duration::from_millis(1100);
+pub(crate) const LONG_PRESS: Duration = Duration::from_millis(1100);
 
 #[derive(Debug)]
 pub(crate) struct InputCommand;

@@ -1,4 +1,4 @@
-//! An Android device: frames out, input in. Every call has a deadline and starts no thread.
+//! An Android device: frames out, input in. Every call has a deadline, and no thread outlives its [`Device`].
 //!
 //! A [`Device`] is made of a [`Shell`], a [`FrameSource`], an [`InputSink`] and a [`Clock`]. [`Device::connect`] takes
 //! them from the adb server.
@@ -25,6 +25,7 @@ mod media;
 mod packages;
 mod parse;
 mod readiness;
+mod scrcpy;
 mod screencap;
 mod seams;
 mod server;
@@ -35,15 +36,17 @@ mod strokes;
 mod typing;
 mod wire;
 
+pub use apps::Extra;
 pub use device::{Device, Timeouts, interrupt};
 pub use error::DeviceError;
 pub use packages::package_of;
 pub use parse::devices::Listing;
 pub use parse::hierarchy::View;
 pub use parse::logcat::Crash;
+pub use scrcpy::Capture;
 pub use seams::{Clock, FrameSource, InputSink, Part, Shell};
 pub use server::{Server, find_adb};
 pub use settings::Switch;
 pub use shell::{Output, quote};
 pub use stillness::{Settled, changed_area, is_same, is_still, is_unchanged};
-pub use strokes::{scroll_within, swipe_within};
+pub use strokes::{pinch_within, scroll_within, side_by_side, swipe_within};

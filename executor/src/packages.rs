@@ -56,7 +56,7 @@ impl Device {
 
     /// Wipes an app's data, which also stops it.
     pub fn clear_data(&self, package: &str) -> Result<(), DeviceError> {
-        let output = self.run(&format!("pm clear {}", checked(package)?))?.text();
+        let output = self.run_privileged("pm clear", &format!("pm clear {}", checked(package)?))?.text();
         if output.trim().starts_with("Failed") {
             Err(DeviceError::NoSuchApp(package.to_owned()))
         } else {
@@ -77,7 +77,13 @@ impl Device {
     /// `all` for the rest. Gives the names that the app does not ask for.
     pub fn set_permissions(&self, package: &str, wishes: &[(String, bool)]) -> Result<Vec<String>, DeviceError> {
         let dump = self.query(&format!("dumpsys package {}", checked(package)?))?.text();
-        let asked = dumpsys::runtime_permissions(&dump);
+        let mut asked = dumpsys::runtime_permissions(&dump);
+        // Before Android 10 the dump leaves out those that were never granted. `pm` turns down any that is no runtime one.
+        if self.is_before(29)? {
+            let unlisted =
+                dumpsys::requested_permissions(&dump).filter(|name| !dump.contains(&format!("{name}: granted=")));
+            asked.extend(unlisted.map(|name| (name, false)));
+        }
         let changes = asked.iter().filter_map(|&(permission, is_granted)| {
             let (_, wanted) = wishes
                 .iter()
@@ -86,7 +92,10 @@ impl Device {
             (*wanted != is_granted)
                 .then(|| format!("pm {} {package} {}", if *wanted { "grant" } else { "revoke" }, quote(permission)))
         });
-        changes.collect::<Vec<_>>().chunks(10).try_for_each(|some| self.run(&some.join("; ")).map(drop))?;
+        changes
+            .collect::<Vec<_>>()
+            .chunks(10)
+            .try_for_each(|some| self.run_privileged("pm grant", &some.join("; ")).map(drop))?;
         let unknown = wishes
             .iter()
             .filter(|(name, _)| name != "all" && !asked.iter().any(|(permission, _)| is_named(permission, name)));

@@ -29,7 +29,7 @@ impl Device {
 
     /// Swipes away a lock screen that asks for nothing, and reports one that asks for a PIN or the like.
     pub fn pass_lock_screen(&self) -> Result<(), DeviceError> {
-        let is_open = || Ok(!dumpsys::is_locked(&self.query("dumpsys window")?.text()));
+        let is_open = || Ok(!dumpsys::is_locked(&self.window_state()?));
         if is_open()? {
             return Ok(());
         }

@@ -38,6 +38,17 @@ pub trait Shell: Part {
 pub trait FrameSource: Part {
     /// What the display shows now.
     fn capture(&self, device: &Device) -> Result<Frame, DeviceError>;
+
+    /// One frame or more, the oldest first and at least `gap` apart. A source that is slow to hand a frame over may
+    /// take the next one meanwhile.
+    fn capture_ahead(&self, device: &Device, _gap: Duration) -> Result<Vec<Frame>, DeviceError> {
+        Ok(vec![self.capture(device)?])
+    }
+
+    /// Starts its video stream, and says what sends it.
+    fn stream_name(&self, _device: &Device) -> Result<String, DeviceError> {
+        Err(DeviceError::NoStream("this device has none".into()))
+    }
 }
 
 /// Where touches, keys and text go.

@@ -19,12 +19,18 @@ pub struct Server {
     port: u16,
 }
 
-/// The adb program, from `PATH` or the Android SDK's folder.
+/// The adb program, from `PATH`, the Android SDK's folder, or where Android Studio puts the SDK.
 pub fn find_adb() -> Option<PathBuf> {
-    let mut sdks = ["ANDROID_HOME", "ANDROID_SDK_ROOT"].into_iter().filter_map(std::env::var_os);
-    which::which("adb")
-        .ok()
-        .or_else(|| sdks.find_map(|sdk| which::which(PathBuf::from(sdk).join("platform-tools/adb")).ok()))
+    let places = [
+        ("ANDROID_HOME", ""),
+        ("ANDROID_SDK_ROOT", ""),
+        ("HOME", "Android/Sdk"),
+        ("HOME", "Library/Android/sdk"),
+        ("LOCALAPPDATA", "Android/Sdk"),
+    ];
+    let mut sdks =
+        places.into_iter().filter_map(|(variable, rest)| Some(PathBuf::from(std::env::var_os(variable)?).join(rest)));
+    which::which("adb").ok().or_else(|| sdks.find_map(|sdk| which::which(sdk.join("platform-tools/adb")).ok()))
 }
 
 impl Server {

@@ -1,10 +1,13 @@
 //! The device's own settings. Each that is changed is put back when the [`Device`] is dropped.
 
+use std::sync::PoisonError;
 use std::time::Duration;
 
 use tapsight_screen::one_line;
 
 use crate::{Device, DeviceError, quote};
+
+const PROVIDERS: [&str; 3] = ["gps", "network", "fused"];
 
 /// Something of the system's that is on or off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,13 +71,14 @@ impl Device {
             old => format!("settings put {name} {}", quote(old)),
         };
         self.remember(name, undo);
-        self.run(&format!("settings put {name} {value}")).map(drop)
+        self.run_privileged("settings put", &format!("settings put {name} {value}")).map(drop)
     }
 
     /// Only the first change to a setting knows the user's own value.
-    fn remember(&mut self, setting: &'static str, undo: String) {
-        if self.undo.iter().all(|(known, _)| *known != setting) {
-            self.undo.push((setting, undo));
+    fn remember(&self, setting: &'static str, undo: String) {
+        let mut known = self.undo.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.iter().all(|(changed, _)| *changed != setting) {
+            known.push((setting, undo));
         }
     }
 
@@ -83,23 +87,37 @@ impl Device {
         Ok(self.property("ro.kernel.qemu")? == "1" || self.property("ro.boot.qemu")? == "1")
     }
 
-    /// Tells an emulator where it is, through its console. A physical phone has none.
+    /// Tells it where it is: an emulator through its console, and a phone through test providers, which need Android 12.
     pub fn set_location(&self, latitude: f64, longitude: f64) -> Result<(), DeviceError> {
-        let fault = |cause: &str| DeviceError::Failed("setLocation".into(), cause.to_owned());
-        if !self.is_emulator()? {
-            return Err(fault("adb cannot set a physical phone's location; run this flow on an emulator"));
+        let fix = ["geo", "fix", &longitude.to_string(), &latitude.to_string()];
+        if self.is_emulator()? && self.shell.tell_emulator(&fix)? {
+            return Ok(());
         }
-        if self.shell.tell_emulator(&["geo", "fix", &longitude.to_string(), &latitude.to_string()])? {
-            Ok(())
-        } else {
-            Err(fault("the emulator's console did not answer; it must run on this machine"))
+        let fault = |cause: String| DeviceError::Failed("setLocation".into(), cause);
+        if self.is_before(31)? {
+            return Err(fault("it needs Android 12, or an emulator on this machine".into()));
         }
+        let allow = "cmd appops set com.android.shell android:mock_location";
+        let for_each = |words: &str| {
+            PROVIDERS.map(|provider| format!("cmd location providers {}", words.replace("{}", provider))).join("; ")
+        };
+        self.remember("location", format!("{}; {allow} default", for_each("remove-test-provider {}")));
+        // Adding a provider that is there only replaces it.
+        let steps = [
+            format!("{allow} allow"),
+            for_each("add-test-provider {}"),
+            for_each("set-test-provider-enabled {} true"),
+            for_each(&format!("set-test-provider-location {{}} --location {latitude},{longitude}")),
+        ];
+        let output = self.run_privileged("cmd location", &steps.join("; "))?;
+        if output.status == 0 { Ok(()) } else { Err(fault(one_line(&output.text()).chars().take(200).collect())) }
     }
 }
 
 impl Drop for Device {
     fn drop(&mut self) {
-        let line = self.undo.iter().rev().map(|(_, undo)| undo.as_str()).collect::<Vec<_>>().join("; ");
+        let undo = std::mem::take(self.undo.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let line = undo.iter().rev().map(|(_, undo)| undo.as_str()).collect::<Vec<_>>().join("; ");
         // A device that is gone is not waited for again.
         self.timeouts.command = self.timeouts.command.min(Duration::from_secs(3));
         if !line.is_empty() && self.send(&line, true, self.timeouts.command).is_err() {

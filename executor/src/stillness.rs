@@ -1,5 +1,6 @@
 //! Waiting for the screen to stop moving.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use tapsight_screen::{Frame, Rect};
@@ -64,21 +65,33 @@ fn below_status_bar(frame: &Frame) -> Rect {
 impl Device {
     /// Captures until the screen is still. With the frame from `before` an action, it first waits for an effect.
     pub fn settle(&mut self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
+        self.wait_for_stillness(before)
+    }
+
+    pub(crate) fn wait_for_stillness(&self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
         let (clock, timeouts) = (self.clock(), self.timeouts);
         let start = clock.now();
-        let (mut frame, mut taken) = (self.frame()?, start);
+        let (mut ready, mut taken) = (VecDeque::new(), None);
+        // Gives the next frame, and whether it is the newest that has been taken.
+        let mut next_frame = || loop {
+            if let Some(frame) = ready.pop_front() {
+                return Ok::<_, DeviceError>((frame, ready.is_empty()));
+            }
+            clock.sleep(taken.map_or(Duration::ZERO, |taken| LEAST_GAP.saturating_sub(clock.since(taken))));
+            taken = Some(clock.now());
+            ready.extend(self.frames(LEAST_GAP)?);
+        };
+        let (mut frame, _) = next_frame()?;
         let (mut unchanged_from, mut passing) = (before, Vec::new());
         loop {
-            clock.sleep(LEAST_GAP.saturating_sub(clock.since(taken)));
-            taken = clock.now();
-            let next = self.frame()?;
+            let (next, is_newest) = next_frame()?;
             unchanged_from = unchanged_from.filter(|before| is_same(before, &frame));
             if unchanged_from.is_none() && passing.len() < MOST_PASSING_FRAMES && !is_same(&frame, &next) {
                 passing.push(frame.clone());
             }
             let is_still = is_still(&frame, &next);
             let awaits_effect = unchanged_from.is_some() && clock.since(start) < timeouts.reaction;
-            if (is_still && !awaits_effect) || clock.since(start) >= timeouts.settle {
+            if is_newest && ((is_still && !awaits_effect) || clock.since(start) >= timeouts.settle) {
                 return Ok(Settled { frame: next, is_still, passing });
             }
             frame = next;

@@ -15,13 +15,13 @@ const ADB_KEYBOARD: &str = "com.android.adbkeyboard/.AdbIME";
 pub(crate) const PART_CHARS: usize = 100;
 
 #[derive(Debug, PartialEq)]
-enum Part {
+pub(crate) enum Part {
     Text(String),
     Key(Key),
 }
 
 /// Splits text into what one `input` call can carry. `input text` reads "%s" as a space and has no escape for it.
-fn parts(text: &str, most: usize) -> Vec<Part> {
+pub(crate) fn parts(text: &str, most: usize) -> Vec<Part> {
     let mut parts = Vec::new();
     for character in text.replace("\r\n", "\n").chars() {
         match (character, parts.last_mut()) {

@@ -62,6 +62,10 @@ impl Wire {
         io::copy(source, &mut self.stream).map(drop)
     }
 
+    pub(crate) fn into_stream(self) -> TcpStream {
+        self.stream
+    }
+
     fn bytes<const N: usize>(&mut self) -> io::Result<[u8; N]> {
         let mut bytes = [0; N];
         self.read_exact(&mut bytes).map(|()| bytes)

@@ -57,8 +57,8 @@ impl Shell for FakePhone {
                 if ui.page().is_empty() { "org.example.launcher" } else { APP },
                 ui.focus.is_some()
             ),
-            ["pm", "list", "packages"] => format!("package:{APP}"),
-            ["logcat", ..] => ui.crash_log.clone(),
+            ["pm", "list", "packages", ..] => format!("package:{APP}"),
+            _ if command.contains("logcat") => ui.crash_log.clone(),
             ["monkey", "-p", APP, ..] => {
                 ui.launch();
                 String::new()

@@ -20,13 +20,29 @@ pub(crate) fn cache_folder() -> PathBuf {
 /// A file of a Hugging Face repository, from the cache if it is there.
 pub(crate) fn from_hub(repository: &str, file: &str, sha256: &str) -> Result<PathBuf, ModelError> {
     let path = cache_folder().join(repository).join(file);
-    if !path.is_file() {
+    if !is_whole(&path, sha256) {
         let hub = std::env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
         let url = format!("{}/{repository}/resolve/main/{file}", hub.trim_end_matches('/'));
         log::info!("downloading {repository}/{file}, once");
         fetch(&url, &path, sha256).map_err(|cause| ModelError::Download { url, path: path.clone(), cause })?;
     }
     Ok(path)
+}
+
+/// Whether a cached file is there, and not cut short by a full disk or a crash. Hashing is slow, so a file beside it
+/// keeps the length that it had when its hash was right.
+pub(crate) fn is_whole(path: &Path, sha256: &str) -> bool {
+    let Ok(length) = path.metadata().map(|file| file.len().to_string()) else { return false };
+    let note = path.with_added_extension("length");
+    if std::fs::read_to_string(&note).is_ok_and(|checked| checked == length) {
+        return true;
+    }
+    let is_right = std::fs::File::open(path).and_then(|file| copy(file, std::io::sink(), sha256)).is_ok();
+    if is_right {
+        // In a cache that cannot be written to, the file is hashed every time.
+        std::fs::write(note, length).ok();
+    }
+    is_right
 }
 
 /// TLS that trusts what the system trusts.
@@ -57,18 +73,21 @@ fn fetch(url: &str, path: &Path, sha256: &str) -> Result<(), String> {
 pub(crate) fn store(source: impl Read, path: &Path, sha256: &str) -> std::io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder)?;
-    let (mut file, mut hash) = (tempfile::NamedTempFile::new_in(folder)?, Sha256::new());
-    let (mut source, mut chunk) = (source.take(MAX_BYTES), vec![0; 1 << 16]);
-    while let count @ 1.. = source.read(&mut chunk)? {
-        hash.update(&chunk[..count]);
-        file.write_all(&chunk[..count])?;
-    }
-    let found: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    if found != sha256 {
-        return Err(std::io::Error::other(format!("its SHA-256 is {found}, not {sha256}")));
-    }
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    copy(source, &mut file, sha256)?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Fails, once all is copied, unless that has this hash.
+fn copy(source: impl Read, mut sink: impl Write, sha256: &str) -> std::io::Result<()> {
+    let (mut source, mut hash, mut chunk) = (source.take(MAX_BYTES), Sha256::new(), vec![0; 1 << 16]);
+    while let count @ 1.. = source.read(&mut chunk)? {
+        hash.update(&chunk[..count]);
+        sink.write_all(&chunk[..count])?;
+    }
+    let found: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    if found == sha256 { Ok(()) } else { Err(std::io::Error::other(format!("its SHA-256 is {found}, not {sha256}"))) }
 }
 
 #[cfg(test)]
@@ -84,5 +103,8 @@ mod tests {
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
         store(&b"abc"[..], &path, abc).unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"abc");
+        assert!(is_whole(&path, abc));
+        std::fs::write(&path, "ab").unwrap();
+        assert!(!is_whole(&path, abc));
     }
 }

@@ -15,12 +15,21 @@ pub struct IconName {
 /// Every shape that can be named.
 pub fn icon_names() -> &'static [IconName] {
     static NAMES: LazyLock<Vec<IconName>> = LazyLock::new(|| {
-        let rows = include_str!("../weights/icons.txt").lines().filter(|line| !line.starts_with('#'));
-        let parsed = rows.filter_map(|row| {
-            let mut cells = row.split(" | ");
-            Some(IconName { name: cells.next()?, synonyms: cells.next()?.split(", ").collect() })
-        });
-        parsed.collect()
+        let mut names: Vec<_> = rows(include_str!("../weights/icons.txt")).collect();
+        for learned in rows(include_str!("../weights/icon-labels.txt")) {
+            names
+                .iter_mut()
+                .filter(|icon| icon.name == learned.name)
+                .for_each(|icon| icon.synonyms.extend(&learned.synonyms));
+        }
+        names
     });
     &NAMES
+}
+
+fn rows(table: &'static str) -> impl Iterator<Item = IconName> {
+    table.lines().filter(|line| !line.starts_with('#')).filter_map(|row| {
+        let mut cells = row.split(" | ");
+        Some(IconName { name: cells.next()?, synonyms: cells.next()?.split(", ").collect() })
+    })
 }

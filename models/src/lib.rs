@@ -9,6 +9,7 @@
 //! # Ok::<(), tapsight_models::ModelError>(())
 //! ```
 
+mod accelerator;
 mod chat;
 mod download;
 mod embedder;
@@ -24,6 +25,7 @@ mod whisper;
 
 use std::path::PathBuf;
 
+pub use accelerator::Accelerator;
 pub use chat::ChatModel;
 pub use download::system_tls;
 pub use embedder::{Embedder, cosine};

@@ -5,8 +5,8 @@ use std::fmt::{Debug, Display};
 use ort::session::{Session, SessionInputValue};
 use ort::value::{PrimitiveTensorElementType, TensorRef};
 
-use crate::ModelError;
 use crate::runtime::runtime;
+use crate::{Accelerator, ModelError};
 
 /// One of a network's outputs.
 #[derive(Clone, Debug, Default)]
@@ -25,13 +25,19 @@ pub struct Network {
 
 impl Network {
     pub(crate) fn load(name: String, bytes: &[u8], threads: usize) -> Result<Self, ModelError> {
+        Self::load_on(Accelerator::Cpu, name, bytes, threads)
+    }
+
+    pub(crate) fn load_on(device: Accelerator, name: String, bytes: &[u8], threads: usize) -> Result<Self, ModelError> {
         let environment = &runtime()?.environment;
         let build = || -> ort::Result<Session> {
             // Spinning threads would take the cores from the stage that follows.
             Session::builder(environment)?
+                .with_execution_providers(device.provider().as_slice())?
                 .with_intra_threads(threads)?
+                .with_config_entry("session.intra_op.allow_spinning", std::env::var("K_SPIN").unwrap_or("1".into()))?
                 .with_config_entry("session.force_spinning_stop", "1")?
-                .with_memory_pattern(false)?
+                .with_memory_pattern(std::env::var("K_MEM").is_ok())?
                 .commit_from_memory(bytes)
         };
         match build() {

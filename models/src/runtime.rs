@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use ort::environment::Environment;
 
 use crate::ModelError;
-use crate::download::{cache_folder, store};
+use crate::download::{cache_folder, is_whole, store};
 
 const VERSION: &str = "1.32.0";
 
@@ -22,7 +22,7 @@ struct Build {
     sha256: &'static str,
 }
 
-const BUILDS: [Build; 3] = [
+const BUILDS: [Build; 4] = [
     Build {
         machine: ("linux", "x86_64"),
         platform: "manylinux_2_28_x86_64",
@@ -41,12 +41,18 @@ const BUILDS: [Build; 3] = [
         library: "onnxruntime/capi/libonnxruntime.1.32.0.dylib",
         sha256: "fa585fabbea65b823b9a8f7e27d46aee3989d1be7e36b528203d3a1fd613aae7",
     },
+    Build {
+        machine: ("windows", "x86_64"),
+        platform: "win_amd64",
+        library: "onnxruntime/capi/onnxruntime.dll",
+        sha256: "443c0065fcdba17618ddef05050308f4b471893c5c7da0337d6957c9073ad8a7",
+    },
 ];
 
 /// Loads ONNX Runtime, once for the process, and says from where.
 ///
-/// `ORT_DYLIB_PATH` decides if it is set. Otherwise it looks beside the executable, in the cache and in the
-/// system's folders, and last fetches the library into the cache.
+/// `ORT_DYLIB_PATH` decides if it is set. Otherwise it looks beside the executable, in its Python
+/// environment, in the cache and in the system's folders, and last fetches the library into the cache.
 pub fn load_runtime() -> Result<&'static Path, ModelError> {
     runtime().map(|runtime| runtime.library.as_path())
 }
@@ -67,15 +73,33 @@ fn find() -> Result<Runtime, String> {
     }
     let name = format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}");
     let cached = cache_folder().join(format!("onnxruntime-{VERSION}")).join(&name);
+    // Loading a library that is cut short ends the process with SIGBUS.
+    let is_cached = pinned_build().is_some_and(|build| is_whole(&cached, build.sha256));
     let beside = std::env::current_exe().ok().map(|program| program.with_file_name(&name));
     let system = ["/usr/local/lib", "/usr/lib", &format!("/usr/lib/{ARCH}-linux-gnu"), "/opt/homebrew/lib"]
         .map(|folder| Path::new(folder).join(&name));
-    let places = beside.into_iter().chain([cached.clone()]).chain(system);
+    let places =
+        beside.into_iter().chain(in_python_environment()).chain(is_cached.then(|| cached.clone())).chain(system);
     if let Some(found) = places.filter(|path| path.is_file()).find_map(|path| load(path).ok()) {
         return Ok(found);
     }
     fetch(&cached).map_err(|cause| format!("it is not installed, and fetching it failed ({cause})"))?;
     load(cached)
+}
+
+/// The wheel depends on `onnxruntime`, which pip puts in the same virtual environment.
+fn in_python_environment() -> Option<PathBuf> {
+    let (program, build) = (std::env::current_exe().ok()?, pinned_build()?);
+    let environment = program.ancestors().find(|folder| folder.join("pyvenv.cfg").is_file())?;
+    // lib/python3.12/site-packages, or on Windows Lib/site-packages.
+    let versions = std::fs::read_dir(environment.join("lib")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut libraries =
+        versions.chain([environment.join("Lib")]).map(|lib| lib.join("site-packages").join(build.library));
+    libraries.find(|library| library.is_file())
+}
+
+fn pinned_build() -> Option<&'static Build> {
+    BUILDS.iter().find(|build| build.machine == (OS, ARCH))
 }
 
 fn load(library: PathBuf) -> Result<Runtime, String> {
@@ -85,12 +109,12 @@ fn load(library: PathBuf) -> Result<Runtime, String> {
 
 /// pip does the fetching because it knows the user's index, proxy and certificates.
 fn fetch(path: &Path) -> Result<(), Box<dyn std::error::Error>> {
-    let build = BUILDS.iter().find(|build| build.machine == (OS, ARCH)).ok_or("no build is pinned for this machine")?;
+    let build = pinned_build().ok_or("no build is pinned for this machine")?;
     log::info!("downloading ONNX Runtime {VERSION}, once");
     let folder = tempfile::tempdir()?;
     let spinner = ProgressBar::new_spinner().with_message("pip download onnxruntime");
     spinner.enable_steady_tick(Duration::from_millis(100));
-    let pip = Command::new("python3")
+    let pip = Command::new(if cfg!(windows) { "python" } else { "python3" })
         .args([
             "-I",
             "-m",

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use crate::{ModelError, Network};
+use crate::{Accelerator, ModelError, Network};
 
 /// One of tapsight's own networks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,11 @@ impl Weights {
 
     /// Loads a network that computes on `threads` threads.
     pub fn load(&self, model: Model, threads: usize) -> Result<Network, ModelError> {
+        self.load_on(Accelerator::Cpu, model, threads)
+    }
+
+    /// As [`Weights::load`], on an accelerator. It is an error if ONNX Runtime lacks that.
+    pub fn load_on(&self, accelerator: Accelerator, model: Model, threads: usize) -> Result<Network, ModelError> {
         let name = format!("network {}", model.file_name());
         let bytes = match self.folder.as_ref().map(|folder| folder.join(model.file_name())).filter(|path| path.exists())
         {
@@ -70,6 +75,6 @@ impl Weights {
                 .map_err(|error| ModelError::Network { name: name.clone(), cause: error.to_string() })?,
             None => Cow::Borrowed(model.embedded()),
         };
-        Network::load(name, &bytes, threads)
+        Network::load_on(accelerator, name, &bytes, threads)
     }
 }

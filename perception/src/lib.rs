@@ -31,5 +31,9 @@ pub use compare::{Change, ChangeKind, Shot, compare, draw_changes};
 pub use content::{Template, TemplateError};
 pub use options::{Detector, Options};
 pub use perceiver::{Perceiver, Work};
-pub use tapsight_models::ModelError;
+pub use tapsight_models::{Accelerator, ModelError};
 pub use whole_texts::{WholeText, whole_texts};
+
+fn knob(name: &str, usual: f32) -> f32 {
+    std::env::var(format!("K_{name}")).map_or(usual, |v| v.parse().unwrap())
+}

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
+use tapsight_models::Accelerator;
+
 /// Who says how a region can be used. One that is unavailable gives way, with a warning: a vision model to `Onnx`,
 /// and `Onnx` to `Heuristic`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +42,8 @@ impl FromStr for Detector {
 pub struct Options {
     /// Who finds the affordances.
     pub detector: Detector,
+    /// What runs the detector's network. One that ONNX Runtime lacks gives way to the CPU, with a warning.
+    pub accelerator: Accelerator,
     /// A folder of networks to use instead of the built-in ones. For trying a training run.
     pub models: Option<PathBuf>,
     /// Tesseract's language codes, joined by `+`. Needed for any script but Latin.
@@ -54,6 +58,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             detector: Detector::Onnx,
+            accelerator: Accelerator::Cpu,
             models: None,
             language: None,
             ollama_model: "llava".into(),

@@ -20,9 +20,17 @@ pub(crate) fn grey(pixel: [u8; 3]) -> u8 {
 
 /// Resizes rows of pixels, averaging when it shrinks them.
 pub(crate) fn resize(bytes: &[u8], kind: PixelType, from: (u32, u32), to: (u32, u32)) -> Vec<u8> {
-    let filter = if from.1 >= 2 * to.1 { FilterType::Box } else { FilterType::Bilinear };
+    resize_part(bytes, kind, from, [0, 0, from.0, from.1].map(f64::from), to)
+}
+
+/// The same for what lies within a left, top, right and bottom, which need not fall on whole pixels.
+pub(crate) fn resize_part(bytes: &[u8], kind: PixelType, from: (u32, u32), part: [f64; 4], to: (u32, u32)) -> Vec<u8> {
+    let [left, top, right, bottom] = part;
+    // Rounding may put a far edge just past the picture's.
+    let (width, height) = (right.min(from.0.into()) - left, bottom.min(from.1.into()) - top);
+    let filter = if height >= f64::from(2 * to.1) { FilterType::Box } else { FilterType::Bilinear };
     let mut target = Image::new(to.0, to.1, kind);
-    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter));
+    let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).crop(left, top, width, height);
     let source = ImageRef::new(from.0, from.1, bytes, kind).expect("callers give whole rows");
     Resizer::new().resize(&source, &mut target, &options).expect("both pictures have one pixel type");
     target.into_vec()
@@ -34,10 +42,16 @@ impl Patch {
         let (width, height, bounds) = (area.width().max(1), area.height().max(1), frame.bounds());
         let (pixels, _) = frame.pixels().as_raw().as_chunks::<3>();
         let mut levels = Vec::with_capacity(width as usize * height as usize);
+        let last = bounds.right - 1;
+        let inside = area.left.clamp(0, last + 1) as usize..(area.left + width).clamp(0, last + 1) as usize;
+        let before = (-area.left).clamp(0, width) as usize;
         for y in area.top..area.top + height {
             let row =
                 &pixels[y.clamp(0, bounds.bottom - 1) as usize * bounds.right as usize..][..bounds.right as usize];
-            levels.extend((area.left..area.left + width).map(|x| grey(row[x.clamp(0, bounds.right - 1) as usize])));
+            let start = levels.len();
+            levels.resize(start + before, grey(row[0]));
+            levels.extend(row[inside.clone()].iter().map(|&pixel| grey(pixel)));
+            levels.resize(start + width as usize, grey(row[last as usize]));
         }
         Self { width: width as usize, levels }
     }
@@ -76,5 +90,22 @@ impl Patch {
         let (low, high) = (f32::from(low) - background, f32::from(high) - background);
         let strongest = if high >= -low { high.max(LEAST_CONTRAST) } else { low.min(-LEAST_CONTRAST) };
         self.levels.iter().map(|&level| (f32::from(level) - background) / strongest).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use image::{Rgb, RgbImage};
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn any_patch_repeats_the_frames_edge_where_it_passes_it(left in -30..30_i32, top in -30..30_i32, width in 1..50_i32) {
+            let level = |x: i32, y: i32| grey([(x.clamp(0, 9) * 20 + y.clamp(0, 9)) as u8; 3]);
+            let frame = RgbImage::from_fn(10, 10, |x, y| Rgb([(x * 20 + y) as u8; 3])).into();
+            let expected: Vec<u8> = (top..top + 2).flat_map(|y| (left..left + width).map(move |x| level(x, y))).collect();
+            prop_assert_eq!(Patch::of(&frame, Rect::new(left, top, left + width, top + 2)).levels, expected);
+        }
     }
 }

@@ -47,6 +47,14 @@ impl View {
         })
     }
 
+    /// The slider that lies where this one did.
+    pub(crate) fn slider_at(&self, slider: &Control) -> Option<&tapsight_screen::Element> {
+        let is_it = |element: &&tapsight_screen::Element| {
+            element.role == slider.role && element.bounds.overlap(slider.bounds) > 0.3
+        };
+        self.screen.elements.iter().find(is_it)
+    }
+
     pub(crate) fn fields(&self) -> Vec<Field> {
         Field::all_of(&self.screen, &self.controls)
     }

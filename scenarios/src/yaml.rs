@@ -17,6 +17,7 @@ const MOST_DEPTH: usize = 100;
 pub(crate) struct Node {
     pub place: Place,
     pub value: Value,
+    pub is_quoted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -156,7 +157,7 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Vec<Node>, Problem> {
                 let (weight, value) =
                     (1 + text.len() / 64, if is_null { Value::Null } else { Value::Text(text.into_owned()) });
                 spent += weight;
-                ((Node { place: place.clone(), value }, weight, 1), anchor)
+                ((Node { place: place.clone(), value, is_quoted: style != ScalarStyle::Plain }, weight, 1), anchor)
             }
             Event::Alias(anchor) => {
                 let known = anchors
@@ -177,7 +178,7 @@ pub(crate) fn parse(text: &str, path: &Path) -> Result<Vec<Node>, Problem> {
                 let nodes: Vec<Node> = parts.into_iter().map(|part| part.0).collect();
                 let value = if event == Event::MappingEnd { map(nodes)? } else { Value::List(nodes) };
                 spent += 1 + if anchor == 0 { 0 } else { weight };
-                ((Node { place, value }, weight, depth), anchor)
+                ((Node { place, value, is_quoted: false }, weight, depth), anchor)
             }
             _ => continue,
         };

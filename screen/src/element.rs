@@ -249,6 +249,24 @@ impl Use {
     }
 }
 
+/// How likely an element is to have a state.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StateChance {
+    /// The state.
+    pub state: State,
+    /// From 0 to 1. Over a half, the element is given the state.
+    #[serde(serialize_with = "rounded")]
+    pub chance: f32,
+}
+
+impl StateChance {
+    /// The state with its chance.
+    pub fn new(state: State, chance: f32) -> Self {
+        Self { state, chance }
+    }
+}
+
 /// A region of a screen with its content and its affordances.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -268,6 +286,9 @@ pub struct Element {
     pub affordances: Vec<Affordance>,
     /// The states that show.
     pub state: Vec<State>,
+    /// Each state that the detector looked for in it, with its chance.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub chances: Vec<StateChance>,
     /// The states of which the pixels do not settle whether it has them. Not in JSON.
     #[serde(skip)]
     pub unsure: Vec<State>,
@@ -288,6 +309,12 @@ pub struct Element {
     /// For a field, toggle or slider, the text beside or above it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub caption: Option<String>,
+    /// How far along its track a slider's thumb is, from 0 at the left to 1 at the right.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "rounded_if_any")]
+    pub value: Option<f32>,
+    /// The stretch that a slider's thumb moves along.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub track: Option<Rect>,
 }
 
 impl Element {
@@ -307,6 +334,7 @@ impl Element {
             point: bounds.centre(),
             affordances: affordances.to_vec(),
             state: Vec::new(),
+            chances: Vec::new(),
             unsure: Vec::new(),
             confidence: 1.0,
             uses: affordances.iter().map(|&affordance| Use::new(affordance, 1.0)).collect(),
@@ -314,6 +342,8 @@ impl Element {
             lines: Vec::new(),
             icon: None,
             caption: None,
+            value: None,
+            track: None,
         }
     }
 
@@ -342,6 +372,24 @@ impl Element {
         self.state.contains(&state)
     }
 
+    /// How likely it is to have this state, if the detector looked for that.
+    pub fn chance_of(&self, state: State) -> Option<f32> {
+        self.chances.iter().find(|each| each.state == state).map(|each| each.chance)
+    }
+
+    /// Where a slider's thumb is at this value.
+    pub fn point_at(&self, value: f32) -> Point {
+        // The thumb's centre stops short of each end of the box.
+        let inset = (self.bounds.height() / 4).min(self.bounds.width() / 10);
+        let track = self.track.unwrap_or(self.bounds.grown(-inset, 0));
+        Point::new(track.left + ((track.width() - 1) as f32 * value.clamp(0.0, 1.0)) as i32, track.centre().y)
+    }
+
+    /// Whether it is a slider that shows this value, as nearly as pixels tell.
+    pub fn is_at(&self, value: f32) -> bool {
+        self.value.is_some_and(|shown| (shown - value).abs() <= 0.03)
+    }
+
     /// All its own text, lines joined by spaces.
     pub fn text(&self) -> String {
         self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
@@ -360,6 +408,13 @@ impl fmt::Display for Element {
 
 pub(crate) fn rounded<S: Serializer>(share: &f32, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64((f64::from(*share) * 100.0).round() / 100.0)
+}
+
+fn rounded_if_any<S: Serializer>(share: &Option<f32>, serializer: S) -> Result<S::Ok, S::Error> {
+    match share {
+        Some(share) => rounded(share, serializer),
+        None => serializer.serialize_none(),
+    }
 }
 
 #[cfg(test)]

@@ -111,6 +111,15 @@ pub enum Input {
         /// Where it lifts.
         to: Point,
     },
+    /// Two fingers' straight strokes at once, as for a pinch.
+    TwoFingers {
+        /// Where each lands.
+        from: [Point; 2],
+        /// Where each lifts.
+        to: [Point; 2],
+        /// How long they move.
+        duration: Duration,
+    },
     /// Keys, one after another.
     Press(Vec<Key>),
     /// Text for the field that has the focus.

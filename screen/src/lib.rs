@@ -19,7 +19,7 @@ mod text;
 
 pub use compat::*;
 pub use draw::draw_numbered;
-pub use element::{Affordance, Colour, Cues, Element, Position, Role, Shape, Size, State, Use};
+pub use element::{Affordance, Colour, Cues, Element, Position, Role, Shape, Size, State, StateChance, Use};
 pub use frame::{Frame, FrameError, MAX_PIXELS};
 pub use geometry::{Point, Rect, in_reading_order};
 pub use input::{Direction, Input, Key};

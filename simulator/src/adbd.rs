@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
+use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -36,6 +37,29 @@ pub(crate) fn listen(shared: &Arc<Shared>) -> io::Result<u16> {
     Ok(port)
 }
 
+enum Service {
+    Shell(Owned),
+    Socket(UnixStream),
+}
+
+impl Service {
+    /// Of shells, only `exec:` has one.
+    fn input(&mut self) -> Option<&mut dyn Write> {
+        match self {
+            Self::Shell(shell) => Some(shell.0.stdin.as_mut()?),
+            Self::Socket(socket) => Some(socket),
+        }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        if let Self::Socket(socket) = self {
+            socket.shutdown(Shutdown::Both).ok();
+        }
+    }
+}
+
 struct Link {
     socket: TcpStream,
     sending: Mutex<()>,
@@ -56,8 +80,8 @@ impl Link {
 
     fn serve(self: Arc<Self>) -> io::Result<()> {
         self.socket.set_nodelay(true)?;
-        // Dropping a stream's entry ends its shell and its thread.
-        let mut streams: HashMap<u32, (Sender<()>, Owned)> = HashMap::new();
+        // Dropping a stream's entry ends its service and its thread.
+        let mut streams: HashMap<u32, (Sender<()>, Service)> = HashMap::new();
         for ours in 1.. {
             let mut header = [[0; 4]; 6];
             (&self.socket).read_exact(header.as_flattened_mut())?;
@@ -77,14 +101,18 @@ impl Link {
                     Some((service, line)) if service.starts_with("shell") || service == "exec" => {
                         streams.insert(ours, self.open([ours, theirs], service.contains("v2"), line)?);
                     }
+                    Some(("localabstract", name)) => match self.connect([ours, theirs], name)? {
+                        Some(stream) => _ = streams.insert(ours, stream),
+                        None => self.send(b"CLSE", [0, theirs], &[])?,
+                    },
                     _ => self.send(b"CLSE", [0, theirs], &[])?,
                 },
                 b"OKAY" => _ = streams.get(&target).map(|(acknowledge, _)| acknowledge.send(())),
                 b"WRTE" => {
-                    // Only `exec:` is given input, and a command that has ended no longer wants it.
+                    // A service that has ended no longer wants its input.
                     streams
                         .get_mut(&target)
-                        .and_then(|(_, shell)| shell.0.stdin.as_mut())
+                        .and_then(|(_, service)| service.input())
                         .map(|input| input.write_all(&body));
                     self.send(b"OKAY", [target, theirs], &[])?;
                 }
@@ -95,7 +123,7 @@ impl Link {
         Ok(())
     }
 
-    fn open(self: &Arc<Self>, ids: [u32; 2], has_packets: bool, line: &str) -> io::Result<(Sender<()>, Owned)> {
+    fn open(self: &Arc<Self>, ids: [u32; 2], has_packets: bool, line: &str) -> io::Result<(Sender<()>, Service)> {
         let folder = &self.shared.folder;
         // The outer shell reports the status as the last byte of standard error, since the child is not this thread's to wait for.
         let wrapper = if has_packets { r#"sh -c "$0"; printf "\\$(printf %o $?)" >&2"# } else { r#"sh -c "$0" 2>&1"# };
@@ -113,7 +141,27 @@ impl Link {
         thread::spawn(move || {
             pipes.map(|(stdout, stderr)| link.relay(ids, has_packets, stdout, stderr, &acknowledged))
         });
-        Ok((acknowledge, shell))
+        Ok((acknowledge, Service::Shell(shell)))
+    }
+
+    /// `None` if nothing listens under this name.
+    fn connect(self: &Arc<Self>, ids: [u32; 2], name: &str) -> io::Result<Option<(Sender<()>, Service)>> {
+        let (mut ours, theirs) = UnixStream::pair()?;
+        if self.shared.sockets().get(name).is_none_or(|listener| listener.send(theirs).is_err()) {
+            return Ok(None);
+        }
+        self.send(b"OKAY", ids, &[])?;
+        let ((acknowledge, acknowledged), link, service) =
+            (channel(), self.clone(), Service::Socket(ours.try_clone()?));
+        thread::spawn(move || {
+            let mut chunk = vec![0; CHUNK];
+            while let Ok(length @ 1..) = ours.read(&mut chunk) {
+                link.send(b"WRTE", ids, &chunk[..length])?;
+                acknowledged.recv().map_err(io::Error::other)?;
+            }
+            link.send(b"CLSE", ids, &[])
+        });
+        Ok(Some((acknowledge, service)))
     }
 
     fn relay(

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 /// The package of our own demo app.
 pub const DEMO_APP: &str = "dev.tapsight.demo";
@@ -12,6 +12,8 @@ pub const DEMO_APP: &str = "dev.tapsight.demo";
 pub const BUDGET_APP: &str = "org.actualbudget.app";
 /// The package under which MiniWoB++'s tasks are installed. [`Simulator::start_task`](crate::Simulator::start_task) opens one.
 pub const TASKS_APP: &str = "org.farama.miniwob";
+/// The package under which `--web-app` installs a user's own web build.
+pub const WEB_APP: &str = "dev.tapsight.web";
 pub(crate) const LAUNCHER: &str = "com.android.launcher3";
 pub(crate) const SYSTEM_UI: &str = "com.android.systemui";
 
@@ -46,28 +48,50 @@ pub(crate) fn serve() -> Result<Vec<App>> {
     let serve_one = |(package, name): (&'static str, &str)| {
         let root = folder(name);
         ensure!(root.is_dir() && folder(ICONS).is_dir(), "the phone's apps are not installed; run `make setup`");
-        let listener = TcpListener::bind("127.0.0.1:0")?;
-        let origin = format!("http://{}", listener.local_addr()?);
-        // A pooled server stalls when Chromium opens spare connections and sends nothing on them.
-        std::thread::spawn(move || {
-            for link in listener.incoming().flatten() {
-                let root = root.clone();
-                std::thread::spawn(move || respond(&root, &link));
-            }
-        });
-        Ok(App { package, origin })
+        serve_folder(package, root)
     };
     FOLDERS.into_iter().map(serve_one).collect()
+}
+
+pub(crate) fn web_app(place: &str) -> Result<App> {
+    if !place.contains("://") {
+        ensure!(
+            Path::new(place).join("index.html").is_file(),
+            "{place} has no index.html; name the folder of a web build"
+        );
+        return serve_folder(WEB_APP, place.into());
+    }
+    let address = url::Url::parse(place).with_context(|| format!("{place} is no address"))?;
+    let is_local = address.scheme() == "http" && matches!(address.host_str(), Some("localhost" | "127.0.0.1"));
+    ensure!(is_local, "the phone reaches only this machine; give an address such as http://localhost:3000");
+    let sockets = address.socket_addrs(|| None)?;
+    TcpStream::connect(&sockets[..]).with_context(|| format!("nothing answers at {place}; start its server first"))?;
+    Ok(App { package: WEB_APP, origin: address.into() })
+}
+
+fn serve_folder(package: &'static str, root: PathBuf) -> Result<App> {
+    let listener = TcpListener::bind("127.0.0.1:0")?;
+    let origin = format!("http://{}", listener.local_addr()?);
+    // A pooled server stalls when Chromium opens spare connections and sends nothing on them.
+    std::thread::spawn(move || {
+        for link in listener.incoming().flatten() {
+            let root = root.clone();
+            std::thread::spawn(move || respond(&root, &link));
+        }
+    });
+    Ok(App { package, origin })
 }
 
 fn respond(root: &Path, mut link: &TcpStream) -> std::io::Result<()> {
     let request: Vec<String> =
         BufReader::new(link).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let target = request.first().and_then(|line| line.split([' ', '?']).nth(1)).unwrap_or_default();
-    let path = target.trim_start_matches('/').replace("%20", " ");
+    let path = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
+    let path = path.trim_start_matches('/');
     let file = path
         .strip_prefix("system-icons/")
-        .map_or_else(|| root.join(&path), |icon| folder(ICONS).join(icon.trim_start_matches('/')));
+        .map_or_else(|| root.join(path), |icon| folder(ICONS).join(icon.trim_start_matches('/')));
+    let file = if file.is_dir() { file.join("index.html") } else { file };
     // A single-page app answers every other address with its one page.
     let file =
         Some(file).filter(|file| file.is_file() && !path.contains("..")).unwrap_or_else(|| root.join("index.html"));

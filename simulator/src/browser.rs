@@ -33,6 +33,8 @@ pub(crate) struct Page {
 pub(crate) struct Browser {
     socket: WebSocket<TcpStream>,
     calls: u64,
+    /// The page whose painting is watched, its latest small picture, and how often that has changed.
+    watched: (String, Value, u64),
 }
 
 impl Browser {
@@ -50,7 +52,7 @@ impl Browser {
         let mut command = Command::new(program);
         command.args(FLAGS.split_whitespace()).args(more_flags).args(is_root.then_some("--no-sandbox"));
         command
-            .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
             .arg(format!("--user-data-dir={}", profile.display()));
         command
             .env("FONTCONFIG_FILE", profile.join("fonts.conf"))
@@ -65,7 +67,11 @@ impl Browser {
                 let stream = TcpStream::connect(format!("127.0.0.1:{port}"))?;
                 stream.set_nodelay(true)?;
                 return Ok((
-                    Self { socket: tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)?.0, calls: 0 },
+                    Self {
+                        socket: tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)?.0,
+                        calls: 0,
+                        watched: Default::default(),
+                    },
                     process,
                 ));
             }
@@ -103,9 +109,29 @@ impl Browser {
             match (reply["id"] == self.calls, reply.get("error")) {
                 (true, Some(error)) => bail!("{error}"),
                 (true, None) => return Ok(reply["result"].take()),
+                (false, _) if reply["method"] == "Page.screencastFrame" => self.note_paint(reply)?,
                 (false, _) => {}
             }
         }
+    }
+
+    fn note_paint(&mut self, mut event: Value) -> Result<()> {
+        let (_, known, count) = &mut self.watched;
+        // A screenshot paints the page again, unchanged.
+        *count += u64::from(std::mem::replace(known, event["params"]["data"].take()) != *known);
+        let params = json!({"sessionId": event["params"]["sessionId"]});
+        let thanks =
+            json!({"id": 0, "method": "Page.screencastFrameAck", "params": params, "sessionId": event["sessionId"]});
+        Ok(self.socket.send(Message::text(thanks.to_string()))?)
+    }
+
+    /// A number that grows when the page's picture changes, as heard during other calls. It costs far less than a screenshot.
+    pub(crate) fn paints(&mut self, page: &Page) -> Result<u64> {
+        if self.watched.0 != page.session {
+            self.call(Some(page), "Page.startScreencast", json!({"quality": 50, "maxWidth": 460, "maxHeight": 460}))?;
+            self.watched = (page.session.clone(), Value::Null, self.watched.2 + 1);
+        }
+        Ok(self.watched.2)
     }
 
     pub(crate) fn new_page(&mut self) -> Result<Page> {

@@ -40,6 +40,11 @@ impl Simulator {
         self.order(&Order::Faults(faults)).map(drop)
     }
 
+    /// Replaces all its habits.
+    pub fn set_habits(&self, habits: &[crate::Habit]) -> Result<()> {
+        self.order(&Order::Habits(habits.to_vec())).map(drop)
+    }
+
     /// Runs JavaScript in the app that is in front, and gives its value. This is how an app's true state is read.
     pub fn evaluate(&self, script: &str) -> Result<Value> {
         self.order(&Order::Evaluate(script.to_owned()))
@@ -67,6 +72,16 @@ impl Simulator {
     /// The Android commands that it has run since this was last asked.
     pub fn history(&self) -> Result<Vec<String>> {
         Ok(serde_json::from_value(self.order(&Order::History)?)?)
+    }
+
+    /// Replaces what its clipboard holds, and gives what that was.
+    pub fn swap_clipboard(&self, text: &str) -> Result<String> {
+        Ok(serde_json::from_value(self.order(&Order::SwapClipboard(text.to_owned()))?)?)
+    }
+
+    /// Its temporary files, and the servers that run on it.
+    pub fn leftovers(&self) -> Result<Vec<String>> {
+        Ok(serde_json::from_value(self.order(&Order::Leftovers)?)?)
     }
 
     /// Shows the same phone to adb under one more serial, and gives that.

@@ -10,12 +10,13 @@ use serde_json::{Value, json};
 
 use crate::adb_server::AdbServer;
 use crate::run::Shared;
-use crate::{Faults, adbd};
+use crate::{Faults, Habit, adbd};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Order {
     Faults(Faults),
+    Habits(Vec<Habit>),
     /// Runs a script in the app that is in front.
     Evaluate(String),
     /// Wipes an app's data and starts it.
@@ -24,6 +25,9 @@ pub(crate) enum Order {
     Visit(String),
     Foreground,
     History,
+    /// Replaces the clipboard, and gives what it held.
+    SwapClipboard(String),
+    Leftovers,
     /// Shows the same phone to adb under one more serial.
     Attach,
     DetachAll,
@@ -45,6 +49,7 @@ pub(crate) fn listen(shared: &Arc<Shared>, server: AdbServer) -> Result<u16> {
 fn obey(shared: &Arc<Shared>, server: &AdbServer, order: Order) -> Result<Value> {
     match order {
         Order::Faults(faults) => *shared.faults() = faults,
+        Order::Habits(habits) => *shared.habits() = habits,
         Order::Evaluate(script) => return shared.phone().evaluate(&script),
         Order::Reset(package) => {
             let mut phone = shared.phone();
@@ -61,6 +66,11 @@ fn obey(shared: &Arc<Shared>, server: &AdbServer, order: Order) -> Result<Value>
             return phone.catch_up().map(|_| json!(phone.foreground));
         }
         Order::History => return Ok(json!(std::mem::take(&mut *shared.history()))),
+        Order::SwapClipboard(text) => return Ok(json!(std::mem::replace(&mut shared.phone().clipboard, text))),
+        Order::Leftovers => {
+            let files: Vec<_> = shared.phone().files.keys().filter(|file| file.contains("/tmp/")).cloned().collect();
+            return Ok(json!([files, shared.sockets().keys().cloned().collect()].concat()));
+        }
         Order::Attach => return Ok(json!(server.attach(adbd::listen(shared)?, false)?)),
         Order::DetachAll => server.detach_all()?,
     }

@@ -15,10 +15,12 @@ mod display;
 mod faults;
 mod phone;
 mod run;
+mod scrcpy;
 mod shim;
 mod speech;
 
-pub use apps::{BUDGET_APP, DEMO_APP, TASKS_APP, task_names};
+pub use android::Habit;
+pub use apps::{BUDGET_APP, DEMO_APP, TASKS_APP, WEB_APP, task_names};
 pub use client::Simulator;
 pub use desktop::Desktop;
 pub use faults::Faults;

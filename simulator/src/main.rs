@@ -9,6 +9,10 @@ use tapsight_simulator::{Running, run_as_shim};
 /// A simulated Android phone behind its own adb server.
 #[derive(Parser)]
 struct Args {
+    /// Install this web build, as a folder with an index.html or a server on this machine, and open it. Its package is
+    /// dev.tapsight.web
+    #[arg(long, value_name = "DIR_OR_URL")]
+    web_app: Option<String>,
     /// Run this with the phone as its only device. Without it, print where the phone is as one line of JSON, and
     /// run until standard input closes
     #[arg(trailing_var_arg = true)]
@@ -20,7 +24,7 @@ fn main() -> Result<ExitCode> {
         return status;
     }
     let args = Args::parse();
-    let phone = Running::start()?;
+    let phone = Running::start_with(args.web_app.as_deref())?;
     let (stop, stopped) = std::sync::mpsc::channel();
     let signalled = stop.clone();
     ctrlc::set_handler(move || _ = signalled.send(()))?;

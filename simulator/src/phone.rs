@@ -35,6 +35,7 @@ pub(crate) struct Phone {
     /// By "namespace name".
     pub settings: BTreeMap<String, String>,
     pub crash_log: String,
+    pub clipboard: String,
     pub files: HashMap<String, String>,
     /// Where and when a finger went down, between `input motionevent` calls.
     pub finger: Option<([f64; 2], std::time::Instant)>,
@@ -56,6 +57,7 @@ impl Phone {
             launches: 0,
             settings: settings.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             crash_log: String::new(),
+            clipboard: String::new(),
             files: HashMap::new(),
             finger: None,
         };
@@ -114,7 +116,11 @@ impl Phone {
     pub(crate) fn clear(&mut self, package: &str) -> Result<()> {
         let origin = self.app(package).context("no such package")?.origin.clone();
         self.stop(package)?;
-        self.call("Storage.clearDataForOrigin", json!({"origin": origin, "storageTypes": "all"})).map(drop)
+        self.call(
+            "Storage.clearDataForOrigin",
+            json!({"origin": url::Url::parse(&origin)?.origin().ascii_serialization(), "storageTypes": "all"}),
+        )
+        .map(drop)
     }
 
     pub(crate) fn rotate(&mut self, rotation: u8) -> Result<()> {

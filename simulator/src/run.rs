@@ -1,6 +1,9 @@
 //! Puts the phone's parts together, and takes them down again.
 
+use std::collections::HashMap;
+use std::os::unix::net::UnixStream;
 use std::process::Child;
+use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
@@ -10,7 +13,7 @@ use tempfile::TempDir;
 use crate::adb_server::AdbServer;
 use crate::browser::Browser;
 use crate::phone::Phone;
-use crate::{Faults, adbd, apps, control, shim};
+use crate::{Faults, Habit, adbd, apps, control, shim};
 
 /// Where a running phone is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,13 +37,28 @@ impl Leads {
 pub(crate) struct Shared {
     phone: Mutex<Phone>,
     faults: Mutex<Faults>,
+    habits: Mutex<Vec<Habit>>,
     history: Mutex<Vec<String>>,
+    sockets: Mutex<HashMap<String, Sender<UnixStream>>>,
     pub folder: std::path::PathBuf,
 }
 
 impl Shared {
     pub(crate) fn phone(&self) -> MutexGuard<'_, Phone> {
         self.phone.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn habits(&self) -> MutexGuard<'_, Vec<Habit>> {
+        self.habits.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn has(&self, habit: Habit) -> bool {
+        self.habits().contains(&habit)
+    }
+
+    /// What listens on the phone, by the name of its abstract socket.
+    pub(crate) fn sockets(&self) -> MutexGuard<'_, HashMap<String, Sender<UnixStream>>> {
+        self.sockets.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The Android commands that have run since this was last taken.
@@ -76,13 +94,23 @@ pub struct Running {
 impl Running {
     /// Boots to the home screen.
     pub fn start() -> Result<Self> {
+        Self::start_with(None)
+    }
+
+    /// Boots, with a web build's folder or a local server's address as one more app, which it opens.
+    pub fn start_with(web_app: Option<&str>) -> Result<Self> {
+        let mut apps = apps::serve()?;
+        apps.extend(web_app.map(apps::web_app).transpose()?);
         let folder = tempfile::Builder::new().prefix("tapsight-phone").tempdir()?;
         let (browser, chromium) = Browser::launch(&folder.path().join("chromium"), &[])?;
-        let phone = Mutex::new(Phone::boot(browser, apps::serve()?)?);
+        let mut phone = Phone::boot(browser, apps)?;
+        web_app.map(|_| phone.launch(apps::WEB_APP)).transpose()?;
         let shared = Arc::new(Shared {
-            phone,
+            phone: Mutex::new(phone),
             faults: Mutex::default(),
+            habits: Mutex::default(),
             history: Mutex::default(),
+            sockets: Mutex::default(),
             folder: folder.path().to_owned(),
         });
         shim::install(&shared)?;

@@ -14,7 +14,7 @@ use crate::android::{self, COMMANDS, Reply};
 use crate::run::Shared;
 
 /// The host's own programs that a command line may use. None of them deletes or moves a file.
-const FILTERS: [&str; 10] = ["sh", "grep", "head", "tail", "tr", "cut", "wc", "sleep", "base64", "date"];
+const FILTERS: [&str; 11] = ["sh", "dd", "grep", "head", "tail", "tr", "cut", "wc", "sleep", "base64", "date"];
 
 pub(crate) fn install(shared: &Arc<Shared>) -> Result<()> {
     let bin = shared.folder.join("bin");
@@ -37,7 +37,7 @@ pub(crate) fn install(shared: &Arc<Shared>) -> Result<()> {
 }
 
 /// The reply is the status, the length of standard error, then both streams.
-fn answer(shared: &Shared, mut link: UnixStream) -> std::io::Result<()> {
+fn answer(shared: &Arc<Shared>, mut link: UnixStream) -> std::io::Result<()> {
     let mut request = String::new();
     link.read_to_string(&mut request)?;
     let Reply { stdout, stderr, status } = android::run(shared, &request.split('\0').collect::<Vec<_>>());
@@ -52,8 +52,11 @@ pub fn run_as_shim() -> Option<Result<ExitCode>> {
     let mut ask = || {
         // A command that takes a file is told only its size.
         if words[0] == "tee" || words.iter().any(|word| word == "install-write") {
-            words.push(std::io::copy(&mut std::io::stdin(), &mut std::io::sink())?.to_string());
+            let promised = words.windows(2).find(|pair| pair[0] == "-S").and_then(|pair| pair[1].parse().ok());
+            let mut file = std::io::stdin().take(promised.unwrap_or(u64::MAX));
+            words.push(std::io::copy(&mut file, &mut std::io::sink())?.to_string());
         }
+        words.extend(std::env::var("CLASSPATH").ok().filter(|_| words[0] == "app_process"));
         let mut link = UnixStream::connect(Path::new(&std::env::var("PATH")?).join("socket"))?;
         link.write_all(words.join("\0").as_bytes())?;
         link.shutdown(Shutdown::Write)?;

@@ -32,7 +32,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
             let frame = open_screenshot(path)?;
             (settings.perceiver()?.see(&frame)?, frame)
         }
-        None => settings.agent()?.look().map(|sight| (sight.screen, sight.frame))?,
+        None => settings.look().map(|sight| (sight.screen, sight.frame))?,
     };
     let (mut matcher, mut outcome) = (Matcher::default(), Outcome::Done);
     for target in targets {

@@ -8,6 +8,7 @@ pub mod devices;
 pub mod dictionary;
 pub mod diff;
 pub mod doctor;
+pub mod drag;
 pub mod explore;
 pub mod find;
 #[cfg(feature = "hub")]
@@ -21,6 +22,7 @@ pub mod listen;
 pub mod manual;
 pub mod merge;
 pub mod open;
+pub mod pinch;
 pub mod press;
 pub mod pursue;
 #[cfg(feature = "voice")]

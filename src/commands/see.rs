@@ -31,7 +31,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
         );
     }
     if args.images.is_empty() {
-        let sight = settings.agent()?.look()?;
+        let sight = settings.look()?;
         return show(&args, &sight.frame, &sight.screen).map(|()| Outcome::Done);
     }
     std::thread::scope(|scope| {
@@ -92,11 +92,12 @@ fn row((number, element): (usize, &Element)) -> [String; 7] {
     if let Some((cut, _)) = label.char_indices().nth(WIDEST_LABEL) {
         label.replace_range(cut.., "…");
     }
+    let value = element.value.map(|value| format!("{:.0}%", value * 100.0));
     [
         number.to_string(),
         element.role.to_string(),
         label,
-        element.state.iter().map(|state| state.name()).collect::<Vec<_>>().join(" "),
+        element.state.iter().map(ToString::to_string).chain(value).collect::<Vec<_>>().join(" "),
         element.affordances.iter().map(|affordance| affordance.name()).collect::<Vec<_>>().join(" "),
         format!("{},{}", element.point.x, element.point.y),
         format!("{:.2}", element.confidence),

@@ -1,8 +1,9 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use tapsight_agent::Action;
-use tapsight_screen::{Direction, Point};
+use tapsight_agent::{Action, StepOptions};
+use tapsight_executor::swipe_within;
+use tapsight_screen::{Direction, Input, Point};
 
 use super::Outcome;
 use crate::settings::Settings;
@@ -21,6 +22,9 @@ pub struct Args {
     /// How long the stroke from --from to --to takes
     #[arg(long, value_name = "MILLISECONDS", default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=60_000))]
     duration: u64,
+    /// How many fingers move side by side; two need scrcpy
+    #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=2))]
+    fingers: u8,
 }
 
 fn point(text: &str) -> Result<Point, &'static str> {
@@ -31,7 +35,17 @@ fn point(text: &str) -> Result<Point, &'static str> {
 
 pub fn run(args: Args, settings: &Settings) -> Result<Outcome> {
     let mut agent = settings.agent()?;
-    if let Some(direction) = args.direction {
+    if args.fingers == 2 {
+        let sight = agent.glance()?;
+        let (screen, duration) = (sight.frame.bounds(), Duration::from_millis(args.duration));
+        let ends = match args.direction.map(|direction| swipe_within(screen, direction)) {
+            Some(Input::Swipe { from, to, .. }) => Some((from, to)),
+            _ => args.from.zip(args.to),
+        };
+        if let Some((from, to)) = ends {
+            agent.perform_with(&Action::two_finger_stroke(from, to, duration, screen)?, &StepOptions::on(&sight))?;
+        }
+    } else if let Some(direction) = args.direction {
         agent.swipe(direction)?;
     } else if let Some((from, to)) = args.from.zip(args.to) {
         agent.perform(&Action::Stroke { from, to, duration: Duration::from_millis(args.duration) })?;

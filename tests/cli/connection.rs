@@ -4,13 +4,14 @@ use std::net::TcpListener;
 
 use tapsight_simulator::Faults;
 
-use crate::support::{Phone, command, finish, tapsight};
+use crate::support::{Phone, command, finish, scratch, tapsight, text};
 
 #[test]
 fn without_adb_the_message_says_to_install_it() {
     let free_port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut bare = command();
     bare.env("PATH", "")
+        .env("HOME", "/nowhere")
         .env_remove("ANDROID_HOME")
         .env_remove("ANDROID_SDK_ROOT")
         .env("ADB_SERVER_SOCKET", format!("tcp:{free_port}"));
@@ -82,7 +83,15 @@ fn a_lock_is_reported() {
 #[test]
 fn doctor_checks_each_part_and_says_how_to_mend_it() {
     let phone = Phone::new();
-    assert_eq!(phone.run(&["doctor"]).prints("1080x2400").stdout.matches("\nok ").count(), 6);
+    assert_eq!(phone.run(&["doctor"]).prints("1080x2400").stdout.matches("\nok ").count(), 9);
+    let (phone, report) = (phone.with(Faults { refuse_input: true, ..Faults::default() }), scratch("doctor.txt"));
+    assert_eq!(phone.run(&["doctor", "--report", text(&report)]).status, 2);
+    let report = std::fs::read_to_string(report).unwrap();
+    assert!(
+        report.contains("FAIL  input         the device refuses") && report.contains("<serial> (Simulated"),
+        "{report}"
+    );
+    assert!(!report.contains('/'), "{report}");
     let ill = finish(
         phone.command().env("ORT_DYLIB_PATH", "/nowhere.so").args(["doctor", "--lang", "xyz", "--device", "gone"]),
     );

@@ -98,7 +98,7 @@ fn gestures_reach_the_app_and_a_lists_end_is_noticed() {
 #[test]
 fn the_phone_gets_apps_permissions_links_and_media_and_its_settings_come_back() {
     let commands = r#"
-- launchApp: {permissions: {all: deny, microphone: allow}, arguments: {debug: true, count: 3, code: "007", note: "it's $(date)"}}
+- launchApp: {permissions: {all: deny, microphone: allow}, arguments: {debug: true, count: 3, code: "007", pin: "42", big: 5000000000, rate: 0.1, note: "it's $(date)"}}
 - openLink: tapsight-demo://orders?a=1&b=2
 - addMedia: [my photo.png]
 - startRecording: clips/first
@@ -120,7 +120,7 @@ fn the_phone_gets_apps_permissions_links_and_media_and_its_settings_come_back() 
         phone.shell("settings get system user_rotation; settings get global animator_duration_scale; cmd uimode night; cmd connectivity airplane-mode")
     };
     let before = settings();
-    workspace.test(&phone, &[".", "--app", "app"]).reports("adb cannot set a physical phone's location");
+    workspace.test(&phone, &[".", "--app", "app"]).succeeds();
     let history = phone.0.history().unwrap().join("\n");
     for command in [
         "install-write -S 2000000 77 0.apk - 2000000",
@@ -128,11 +128,13 @@ fn the_phone_gets_apps_permissions_links_and_media_and_its_settings_come_back() 
         "install-commit",
         "animator_duration_scale 0",
         "pm grant dev.tapsight.demo android.permission.RECORD_AUDIO",
-        "--ez debug true --ei count 3 --es code 007 --es note it's $(date)",
+        "--ez debug true --ei count 3 --es code 007 --es pin 42 --el big 5000000000 --ed rate 0.1 --es note it's $(date)",
         "-d tapsight-demo://orders?a=1&b=2",
         "tee /sdcard/Pictures/my photo.png 3000",
         "airplane-mode enable",
         "am kill",
+        "set-test-provider-location gps --location 1,2",
+        "remove-test-provider gps",
     ] {
         assert!(history.contains(command), "no {command:?} in {history}");
     }

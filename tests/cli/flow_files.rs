@@ -44,11 +44,8 @@ fn what_may_fail_later_is_a_warning_with_its_line() {
     let ran = Workspace::new()
         .flow("a.yaml", commands)
         .offline(&["check", "a.yaml"])
-        .prints("flows: 1, errors: 0, warnings: 2");
-    assert!(
-        ran.stderr.contains("a.yaml:3: warning: the script gone.js is missing")
-            && ran.stderr.contains("a.yaml:4: warning: `setLocation`")
-    );
+        .prints("flows: 1, errors: 0, warnings: 1");
+    assert!(ran.stderr.contains("a.yaml:3: warning: the script gone.js is missing"));
 }
 
 #[test]

@@ -81,3 +81,15 @@ fn when_the_dump_fails_text_is_judged_from_pixels_and_an_id_fails_clearly() {
     let ran = ran.reports("needs the view hierarchy, and `uiautomator dump` failed (ERROR: could not get idle state.)");
     assert!(ran.stderr.contains("✓ assertNotVisible") && ran.stderr.contains("judged from pixels alone"));
 }
+
+#[test]
+fn a_dump_that_the_next_step_needs_starts_while_the_screen_settles() {
+    let phone = Phone::at("home");
+    phone.0.set_habits(&[tapsight_simulator::Habit::RealCosts]).unwrap();
+    phone.show("<button onclick=\"this.outerHTML = '<h1 id=done>Sent</h1>'\">Send it now</button>");
+    play(&phone, "- tapOn: Send it now\n- assertVisible: {id: done}").succeeds();
+    let history = phone.0.history().unwrap();
+    let after_the_tap: Vec<_> = history.iter().skip_while(|command| !command.starts_with("input tap")).collect();
+    let dump = after_the_tap.iter().position(|command| command.starts_with("uiautomator")).unwrap();
+    assert!(after_the_tap[dump..].iter().any(|command| command.starts_with("screencap")), "{after_the_tap:?}");
+}

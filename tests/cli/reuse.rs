@@ -25,6 +25,24 @@ fn an_unchanged_frame_runs_nothing_and_a_scrolled_one_reads_only_its_new_lines()
 }
 
 #[test]
+fn a_next_frame_is_looked_at_only_where_it_changed_and_gives_what_a_whole_look_does() {
+    let gist = |screen: Screen| {
+        screen.elements.into_iter().map(|each| (each.role, each.label, each.state)).collect::<Vec<_>>()
+    };
+    for (before, after, is_partial) in
+        [("orders", "orders-scrolled", true), ("settings", "settings-toggled", true), ("lists", "dialog", false)]
+    {
+        let mut perceiver = Perceiver::new(&Options::default()).unwrap();
+        perceiver.see_next(&frame(before)).unwrap();
+        let next = perceiver.see_next(&frame(after)).unwrap();
+        assert_eq!(perceiver.work().is_partial, is_partial, "{after}");
+        let whole = perceiver.see(&frame(after)).unwrap();
+        assert!(!perceiver.work().is_partial);
+        assert_eq!(gist(next), gist(whole), "{after}");
+    }
+}
+
+#[test]
 fn affordances_do_not_depend_on_what_is_read() {
     // A reader whose alphabet has its letters reversed returns other words for the same pixels.
     let mut reader = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/models/weights/reader.onnx")).unwrap();

@@ -162,6 +162,13 @@ fn without_onnx_runtime_heuristics_and_tesseract_take_over_with_one_warning() {
 }
 
 #[test]
+fn an_accelerator_that_the_runtime_lacks_gives_way_to_the_cpu_with_one_warning() {
+    let ran = tapsight(&["see", "--accelerator", "CUDA", &screenshot("signin")]).prints("button  Sign in");
+    assert!(ran.stderr.lines().count() == 1 && ran.stderr.contains("Using the CPU; set ORT_DYLIB_PATH"), "{ran:#?}");
+    tapsight(&["see", "--accelerator", "tpu"]).fails(2, "cpu, cuda, coreml, directml");
+}
+
+#[test]
 fn onnx_runtime_keeps_no_telemetry() {
     let (home, cache) = (tempfile::tempdir().unwrap(), dirs::cache_dir().unwrap().join("tapsight"));
     std::fs::create_dir(home.path().join(".cache")).unwrap();

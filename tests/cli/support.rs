@@ -11,7 +11,7 @@ use tapsight_scenarios::Report;
 use tapsight_screen::Screen;
 use tapsight_simulator::{DEMO_APP, Faults, Simulator};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
 
 /// Controls that look like rows and plain text, but for a mark or an underline.
 const PLAIN_FORM: &str = "<style>main p {display: flex; align-items: center; gap: 12px; height: 48px; margin: 8px 16px}
@@ -76,6 +76,7 @@ pub fn command() -> Command {
     command
         .env("TAPSIGHT_CONFIG", "/dev/null")
         .env("ADB_SERVER_SOCKET", "none")
+        .env("TAPSIGHT_CAPTURE", "screencap")
         .env("OLLAMA_HOST", "no host")
         .env("TAPSIGHT_DATA", scratch("data"))
         .env_remove("ANDROID_SERIAL");
@@ -227,6 +228,10 @@ let take =
             phone.go(page);
             take(page);
         }
+        phone.go("settings");
+        phone.js("document.querySelector('main input').checked = true");
+        take("settings-toggled");
+        phone.go("lists");
         phone.js("document.querySelector('[aria-label=Delete]').click()");
         take("dialog");
         phone.js("document.querySelector('dialog').close()");

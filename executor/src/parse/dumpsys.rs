@@ -13,6 +13,27 @@ fn number_after<T: std::str::FromStr>(text: &str, marker: &str) -> Option<T> {
     text.split_once(marker)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
+/// After any ANR, `dumpsys window` opens with a frozen copy of the state at that moment.
+pub(crate) fn without_last_anr(window: &str) -> &str {
+    match window.rfind("WINDOW MANAGER POLICY STATE") {
+        Some(live) if window[..live].contains("WINDOW MANAGER LAST ANR") => &window[live..],
+        _ => window,
+    }
+}
+
+//   Window #3 Window{8a1f2c u0 NotificationShade}:
+//     touchable region=SkRegion((0,0,1080,63)(21,63,1059,380))
+// Before Android 11 the shade is part of the StatusBar window.
+pub(crate) fn shade_bottom(windows: &str) -> Option<i32> {
+    let is_the_shade = |window: &&str| {
+        let title = window.lines().next().unwrap_or_default();
+        (title.contains(" NotificationShade}") || title.contains(" StatusBar}")) && !window.contains("isVisible=false")
+    };
+    let regions = windows.split("Window #").filter(is_the_shade);
+    let regions = regions.filter_map(|window| window.split_once("touchable region=SkRegion(")?.1.lines().next());
+    regions.flat_map(|region| region.split(')')).filter_map(|part| part.split(',').nth(3)?.parse().ok()).max()
+}
+
 // Display id 0: DisplayInfo{"Built-in Screen", displayId 0, ..., state ON, ..., uniqueId "local:4619827677550801152", ...
 pub(crate) fn lit_display(get_displays: &str) -> Option<DisplayIds> {
     get_displays.lines().filter(|line| line.contains(", state ON,")).find_map(|line| {
@@ -83,8 +104,26 @@ pub(crate) fn is_locked(window: &str) -> bool {
 
 // priority=0 preferredOrder=0 match=0x108000 specificIndex=-1 isDefault=true
 // com.example/.Main
-pub(crate) fn launcher_activity<'a>(resolved: &'a str, package: &str) -> Option<&'a str> {
-    resolved.lines().map(str::trim).find(|line| line.split_once('/').is_some_and(|(owner, _)| owner == package))
+/// Each package and class in a listing of activities.
+pub(crate) fn activities(listing: &str) -> impl Iterator<Item = (&str, &str)> {
+    listing.lines().map(str::trim).filter(|line| !line.contains(' ')).filter_map(|line| line.split_once('/'))
+}
+
+/// A debugging library may add a launcher activity of its own. The app's is the one whose name is most like the package's.
+pub(crate) fn launcher_activity(listing: &str, package: &str) -> Option<String> {
+    let likeness = |class: &str| match class.starts_with('.') {
+        true => usize::MAX,
+        false => class.split('.').zip(package.split('.')).take_while(|(a, b)| a == b).count(),
+    };
+    let own = activities(listing).filter(|(owner, _)| *owner == package);
+    own.min_by_key(|(_, class)| std::cmp::Reverse(likeness(class))).map(|(_, class)| format!("{package}/{class}"))
+}
+
+//     requested permissions:
+//       android.permission.CAMERA
+pub(crate) fn requested_permissions(package: &str) -> impl Iterator<Item = &str> {
+    let lines = package.split_once("requested permissions:").map_or("", |(_, rest)| rest).lines().skip(1);
+    lines.map_while(|line| line.trim().split(':').next().filter(|name| name.contains('.') && !name.contains(' ')))
 }
 
 //       runtime permissions:
@@ -145,7 +184,39 @@ mod tests {
     #[test]
     fn the_resolver_is_no_launcher_activity() {
         assert_eq!(launcher_activity("priority=0\nandroid/com.android.internal.app.ResolverActivity\n", "a.b"), None);
-        assert_eq!(launcher_activity("priority=0\r\na.b/.Main\r\n", "a.b"), Some("a.b/.Main"));
+        assert_eq!(launcher_activity("priority=0\r\na.b/.Main\r\n", "a.b").unwrap(), "a.b/.Main");
+    }
+
+    #[test]
+    fn of_two_launcher_activities_the_apps_own_is_chosen() {
+        let listing = "a.b.debug/leaks.internal.Launcher\na.b.debug/a.b.ui.Main\n";
+        assert_eq!(launcher_activity(listing, "a.b.debug").unwrap(), "a.b.debug/a.b.ui.Main");
+    }
+
+    #[test]
+    fn the_state_at_the_last_anr_is_passed_over() {
+        let focus = |package| format!("  mCurrentFocus=Window{{1 u0 {package}/.Main}}\n");
+        let live = format!("WINDOW MANAGER POLICY STATE (dumpsys window policy)\n{}", focus("a.b"));
+        let dump = format!("WINDOW MANAGER LAST ANR (dumpsys window lastanr)\n{}{live}", focus("old.app"));
+        assert_eq!((without_last_anr(&dump), without_last_anr(&live)), (&*live, &*live));
+    }
+
+    #[test]
+    fn only_the_shades_touchable_region_counts() {
+        let window =
+            |name, region| format!("  Window #1 Window{{8a u0 {name}}}:\n    touchable region=SkRegion({region})\n");
+        let keyboard = window("InputMethod", "(0,1398,1080,2220)");
+        assert_eq!(
+            shade_bottom(&(window("NotificationShade", "(0,0,1080,63)(21,63,1059,380)") + &keyboard)),
+            Some(380)
+        );
+        assert_eq!(shade_bottom(&(window("NotificationShade", "") + &keyboard)), None);
+    }
+
+    #[test]
+    fn requested_permissions_end_at_the_next_heading() {
+        let dump = "  requested permissions:\n    a.permission.CAMERA\n    a.permission.SMS: restricted=true\n  install permissions:\n    a.b: granted=true";
+        assert_eq!(requested_permissions(dump).collect::<Vec<_>>(), ["a.permission.CAMERA", "a.permission.SMS"]);
     }
 
     proptest! {

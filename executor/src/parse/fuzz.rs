@@ -45,6 +45,7 @@ proptest! {
         let _ = (dumpsys::lit_display(&text), dumpsys::active_viewport(&text), dumpsys::keyboard_inset(&text));
         let _ = (dumpsys::keyboard_shown(&text), dumpsys::is_asleep(&text), dumpsys::is_locked(&text));
         let _ = (dumpsys::launcher_activity(&text, "a.b"), dumpsys::runtime_permissions(&text));
+        let _ = (dumpsys::shade_bottom(&text), dumpsys::without_last_anr(&text), dumpsys::requested_permissions(&text).count());
         prop_assert!(dumpsys::touch_size(&text).is_none_or(|(width, height)| width > 0 && height > 0));
         prop_assert!(dumpsys::foreground(&text).is_none_or(|package| text.contains(&package) && !package.contains(char::is_control)));
         prop_assert!(logcat::crashes(&text).iter().all(|crash| !crash.to_string().contains(char::is_control)));

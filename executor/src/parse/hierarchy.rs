@@ -43,10 +43,17 @@ pub(super) fn bounds(text: &str) -> Option<Rect> {
 /// The views, each after its parent. The XML may follow `uiautomator`'s own chatter.
 pub(crate) fn parse(output: &str) -> Result<Vec<View>, String> {
     let start = output
-        .find("<hierarchy")
+        .find("<displays")
+        .or_else(|| output.find("<hierarchy"))
         .ok_or_else(|| output.lines().next().unwrap_or("it printed nothing").trim().to_owned())?;
     let document = roxmltree::Document::parse(output[start..].trim_end()).map_err(|error| error.to_string())?;
-    let nodes = || document.descendants().filter(|node| node.has_tag_name("node"));
+    // With `--windows`, each tree is in a window. The lowest comes first here, since what comes later lies on top.
+    let mut trees: Vec<_> = document.descendants().filter(|node| node.has_tag_name("hierarchy")).collect();
+    trees.retain(|tree| {
+        tree.parent().and_then(|window| window.attribute("type")).is_none_or(|kind| kind.ends_with("APPLICATION"))
+    });
+    trees.sort_by_key(|tree| tree.parent().and_then(|window| window.attribute("layer")?.parse::<i32>().ok()));
+    let nodes = || trees.iter().flat_map(roxmltree::Node::descendants).filter(|node| node.has_tag_name("node"));
     let indices: HashMap<_, _> = nodes().enumerate().map(|(index, node)| (node.id(), index)).collect();
     let view = |node: roxmltree::Node| {
         let text = |name| node.attribute(name).unwrap_or_default().to_owned();
@@ -80,6 +87,18 @@ mod tests {
             parse("ERROR: could not get idle state.\ncat: no such file\n"),
             Err("ERROR: could not get idle state.".into())
         );
+    }
+
+    #[test]
+    fn a_popup_comes_after_its_app_and_the_systems_windows_are_left_out() {
+        let window = |(layer, kind, text)| {
+            format!("<window layer='{layer}' type='TYPE_{kind}'><hierarchy><node text='{text}'/></hierarchy></window>")
+        };
+        let windows =
+            [(3, "SYSTEM", "9:30"), (2, "INPUT_METHOD", "q"), (1, "APPLICATION", "popup"), (0, "APPLICATION", "app")];
+        let views =
+            parse(&format!("dumped\n<displays><display id='0'>{}</display></displays>", windows.map(window).concat()));
+        assert_eq!(views.unwrap().into_iter().map(|view| view.text).collect::<Vec<_>>(), ["app", "popup"]);
     }
 
     proptest! {

@@ -82,3 +82,36 @@ fn a_crash_or_the_flows_time_limit_ends_a_wait() {
     assert!(run_file(&phone, flow(wait).path(), options).failure.unwrap().contains("ran for over 30 s"));
     assert_eq!(phone.uptime().as_secs(), 30);
 }
+
+#[test]
+fn optional_may_stand_in_a_nested_selector() {
+    for command in [
+        "swipe: {direction: UP, from: {text: Gone, optional: true}}",
+        "scrollUntilVisible: {element: {text: Gone, optional: true}}",
+    ] {
+        let result = run_file(&shop_at("home"), flow(&format!("- {command}")).path(), RunOptions::default());
+        assert_eq!(result.steps[0].status, Status::Warned, "{command}");
+    }
+}
+
+#[test]
+fn a_script_starts_the_time_for_a_look_up_afresh() {
+    let waited = |between: &str| {
+        let phone = shop_at("home");
+        play(&phone, &format!("- assertVisible: {{text: Gone, optional: true}}\n{between}- assertVisible: Gone"));
+        phone.uptime().as_secs()
+    };
+    assert_eq!((waited(""), waited("- evalScript: ${1}\n")), (17, 24));
+}
+
+#[test]
+fn a_swipe_starts_at_a_point_of_its_element() {
+    let start = |from: &str| {
+        let phone = shop_at("home");
+        assert_eq!(play(&phone, &format!("- swipe: {{direction: UP, from: {from}}}")), "");
+        let [tapsight_screen::Input::Swipe { from, .. }] = phone.inputs()[..] else { panic!("{:?}", phone.inputs()) };
+        from
+    };
+    let (middle, left) = (start("Orders"), start("{text: Orders, point: '10%,50%'}"));
+    assert!(left.y == middle.y && left.x < middle.x / 2, "{left:?} {middle:?}");
+}

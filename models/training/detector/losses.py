@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..optimiser import has_bfloat
+from ..optimiser import quickest_layout
 from . import labels, samples
 from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Detector, split
 
@@ -109,8 +109,7 @@ def _track_losses(fine: Tensor, truth: Maps) -> Maps:
 
 def pictures(batch: list[samples.Sample]) -> Tensor:
     pixels = torch.from_numpy(np.stack([each["pixels"] for each in batch])).permute(0, 3, 1, 2).float()
-    # Without AVX-512, a backward pass with channels last takes half as long again.
-    return pixels if has_bfloat() else pixels.contiguous()
+    return pixels.contiguous(memory_format=quickest_layout())
 
 
 def losses(network: Detector, batch: list[samples.Sample]) -> Maps:

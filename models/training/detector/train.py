@@ -5,11 +5,9 @@ import pickle
 import random
 from functools import partial
 
-import torch
-
 from .. import built_in, loop
 from ..libraries import generate as libraries
-from ..optimiser import has_bfloat
+from ..optimiser import quickest_layout
 from ..synthetic import generate as synthetic
 from . import labels, real
 from .batches import batches, canvas_for
@@ -44,8 +42,7 @@ def run(minutes: float, afresh: bool) -> None:
             network = pruned(network, list(typical.split(4)))
         else:
             built_in.load("detector", network, typical)
-    if has_bfloat():
-        network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=quickest_layout())  # type: ignore[call-overload]
     validation = held_out()
     loop.train(
         "detector",

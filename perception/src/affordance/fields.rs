@@ -4,7 +4,7 @@ use tapsight_screen::{Frame, Rect, Role};
 
 use super::onnx::field_chance;
 use super::{Judgement, LEAST_CONFIDENCE};
-use crate::maps::{Map, dp};
+use crate::maps::Maps;
 use crate::regions::Regions;
 
 /// In dp. A divider lies further below its row's text, and a link's or a tab's underline is hardly longer than its text.
@@ -35,12 +35,15 @@ fn ruled_out_by_shape(bounds: Rect, dp: f32) -> Option<Role> {
     if width < NARROWEST { Some(Role::Button) } else { (width < CARD[0] && height > CARD[1]).then_some(Role::Row) }
 }
 
-pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut Vec<Judgement>) {
-    let dp = dp(frame);
+pub(super) fn apply(frame: &Frame, regions: &Regions, maps: &Maps, controls: &mut Vec<Judgement>) {
+    let (map, dp) = (&maps.coarse, maps.dp());
     for control in controls.iter_mut().filter(|control| control.role == Role::Field) {
         if let Some(role) = ruled_out_by_shape(control.bounds, dp) {
             *control = Judgement::control(control.bounds, role, control.confidence());
         }
+    }
+    if crate::knob("FIELDS", 2.0) < 2.0 {
+        return;
     }
     for field in regions.rules.iter().filter_map(|&rule| above(rule, &regions.lines, dp)) {
         let field = field.intersection(frame.bounds());

@@ -22,13 +22,7 @@ impl AffordanceDetector for Heuristic {
         let text = regions.lines.iter().copied().reduce(Rect::union).unwrap_or_default();
         if regions.lines.len() >= 10 && text.height() * 4 > frame.bounds().height() * 3 {
             let bounds = Rect { top: text.top, bottom: text.bottom, ..frame.bounds() };
-            judgements.push(Judgement {
-                has_clear_mark: false,
-                bounds,
-                role: Role::Region,
-                uses: vec![Use::new(Affordance::Scroll, BARE)],
-                state: Vec::new(),
-            });
+            judgements.push(Judgement::used(bounds, Role::Region, vec![Use::new(Affordance::Scroll, BARE)]));
         }
         Ok(judgements)
     }

@@ -4,6 +4,7 @@ mod fields;
 mod heuristic;
 mod llava;
 mod onnx;
+mod sliders;
 mod toggles;
 
 use tapsight_models::{ModelError, Ollama};
@@ -22,9 +23,10 @@ pub(crate) struct Judgement {
     pub role: Role,
     /// The main one first.
     pub uses: Vec<Use>,
-    pub state: Vec<State>,
-    /// It is a toggle whose mark leaves no doubt whether it is on.
-    pub has_clear_mark: bool,
+    /// The logit of each state that it can have.
+    pub states: Vec<(State, f32)>,
+    /// A slider's track, and how far along it the thumb is.
+    pub track: Option<(Rect, f32)>,
 }
 
 impl Judgement {
@@ -36,7 +38,15 @@ impl Judgement {
             _ => None,
         };
         let uses = [Affordance::Tap].into_iter().chain(further).map(|affordance| Use::new(affordance, confidence));
-        Self { bounds, role, uses: uses.collect(), state: Vec::new(), has_clear_mark: false }
+        Self::used(bounds, role, uses.collect())
+    }
+
+    pub(crate) fn used(bounds: Rect, role: Role, uses: Vec<Use>) -> Self {
+        Self { bounds, role, uses, states: Vec::new(), track: None }
+    }
+
+    fn logit(&self, state: State) -> Option<f32> {
+        self.states.iter().find(|(known, _)| *known == state).map(|(_, logit)| *logit)
     }
 
     fn confidence(&self) -> f32 {
@@ -72,7 +82,7 @@ impl Detectors {
         self.0.retain_mut(|detector| {
             detector.judge(frame, regions, &judgements).map(|newer| judgements = newer).inspect_err(warn_of).is_ok()
         });
-        judgements.retain(|judgement| judgement.confidence() >= LEAST_CONFIDENCE);
+        judgements.retain(|judgement| judgement.confidence() >= crate::knob("LEAST", LEAST_CONFIDENCE));
         judgements
     }
 }

@@ -3,9 +3,8 @@
 use tapsight_models::ModelError;
 use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
 
-use super::{AffordanceDetector, Judgement, fields, toggles};
+use super::{AffordanceDetector, Judgement, fields, sliders, toggles};
 use crate::maps::{Map, Maps, Zone, chance, coarse, softmax, zone_chance};
-use crate::patch::Patch;
 use crate::regions::{Ballot, Regions};
 
 /// In the order of [`coarse::ROLES`].
@@ -32,38 +31,23 @@ const COVERED: f32 = 0.4;
 /// Many rows and cards look a little like a field, so being the likeliest role is not enough.
 const SURE_FIELD: f32 = 0.6;
 
-/// Material's disabled text is at most this many grey levels from its ground, and a grey's channels this far apart.
-const FAINT: u8 = 100;
-const GREY: u8 = 20;
-
 pub(super) struct Onnx;
 
 impl AffordanceDetector for Onnx {
     fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
-        let Some(Maps { coarse: map, marks, .. }) = &regions.maps else { return Ok(earlier.to_vec()) };
+        let Some(maps @ Maps { coarse: map, .. }) = &regions.maps else { return Ok(earlier.to_vec()) };
         let mut controls: Vec<_> = regions.controls.iter().map(|&bounds| control(map, bounds)).collect();
         let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, regions, map)).collect();
         for (control, share) in controls.iter_mut().zip(shares) {
             control.uses.iter_mut().for_each(|each| each.confidence *= share);
-            if control.role == Role::Button
-                && !control.state.contains(&State::Disabled)
-                && is_greyed_out(frame, regions, control.bounds)
-            {
-                control.state.push(State::Disabled);
-            }
         }
-        fields::apply(frame, regions, map, &mut controls);
-        toggles::apply(frame, regions, marks, &mut controls);
+        if crate::knob("FIELDS", 2.0) > 0.0 {
+            fields::apply(frame, regions, maps, &mut controls);
+        }
+        toggles::apply(regions, maps, &mut controls);
+        sliders::apply(maps, &mut controls);
         Ok(controls.into_iter().chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
     }
-}
-
-/// Faint text on grey. The network has seen few disabled buttons, and misses even these plain ones.
-fn is_greyed_out(frame: &Frame, regions: &Regions, bounds: Rect) -> bool {
-    let Some(&line) = regions.lines.iter().find(|line| bounds.contains(line.centre())) else { return false };
-    let spread = |levels: &[u8]| levels.iter().max().zip(levels.iter().min()).map_or(0, |(most, least)| most - least);
-    spread(&Patch::of(frame, line).levels) < FAINT
-        && frame.rows(line).flat_map(|row| row.chunks_exact(3)).all(|pixel| spread(pixel) < GREY)
 }
 
 /// How much of its confidence a control keeps, given the boxes around it.
@@ -76,7 +60,9 @@ fn plausibility(control: &Judgement, all: &[Judgement], regions: &Regions, map: 
     let is_blank = matches!(role, Role::Button | Role::Row | Role::Tab | Role::Link)
         && !regions.lines.iter().chain(&regions.icons).any(|ink| bounds.contains(ink.centre()));
     let covered = zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered);
-    (if is_nested { NESTED } else { 1.0 }) * (if is_blank { BLANK } else { 1.0 }) * (1.0 - COVERED * covered)
+    (if is_nested { crate::knob("NESTED", NESTED) } else { 1.0 })
+        * (if is_blank { crate::knob("BLANK", BLANK) } else { 1.0 })
+        * (1.0 - crate::knob("COVERED", COVERED) * covered)
 }
 
 /// The mean of some cells' channels, each cell weighted by its focus.
@@ -104,7 +90,7 @@ fn control(map: &Map, bounds: Rect) -> Judgement {
     let pooled = pooled(map, &voters);
     let chances: Vec<(Role, f32)> = ROLES.into_iter().zip(softmax(&pooled[coarse::ROLES])).collect();
     let role = match chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some(&(Role::Field, likelihood)) if likelihood < SURE_FIELD => Role::Row,
+        Some(&(Role::Field, likelihood)) if likelihood < crate::knob("SURE_FIELD", SURE_FIELD) => Role::Row,
         best => best.map_or(Role::Button, |best| best.0),
     };
 
@@ -113,11 +99,12 @@ fn control(map: &Map, bounds: Rect) -> Judgement {
         judgement.uses.push(Use::new(Affordance::LongPress, confidence * chance(pooled[coarse::LONG_PRESS])));
     }
     let states = [
-        (State::Checked, role.is_toggle() && pooled[coarse::CHECKED] > 0.0),
-        (State::Selected, matches!(role, Role::Tab | Role::Button) && pooled[coarse::SELECTED] > 0.5),
-        (State::Disabled, pooled[coarse::DISABLED] > 0.0),
+        (State::Checked, coarse::CHECKED, role.is_toggle()),
+        (State::Selected, coarse::SELECTED, matches!(role, Role::Tab | Role::Button)),
+        (State::Disabled, coarse::DISABLED, true),
     ];
-    judgement.state = states.into_iter().filter_map(|(state, shows)| shows.then_some(state)).collect();
+    let possible = states.into_iter().filter(|(.., is_possible)| *is_possible);
+    judgement.states = possible.map(|(state, channel, _)| (state, pooled[channel])).collect();
     judgement
 }
 
@@ -130,5 +117,5 @@ fn pane(map: &Map, bounds: Rect) -> Judgement {
         vec![Use::new(Affordance::Scroll, mean(coarse::SCROLLS)), Use::new(Affordance::Swipe, mean(coarse::SWIPES))];
     uses.retain(|each| each.confidence > 0.5);
     uses.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
-    Judgement { bounds, role: Role::Region, uses, state: Vec::new(), has_clear_mark: false }
+    Judgement::used(bounds, Role::Region, uses)
 }

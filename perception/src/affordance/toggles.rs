@@ -1,19 +1,15 @@
 //! Makes a toggle of whatever bears the mark of a switch, checkbox or radio button.
 
-use tapsight_screen::{Frame, Rect, Role, State};
+use tapsight_screen::{Rect, Role, State};
 
 use super::{Judgement, LEAST_CONFIDENCE};
-use crate::maps::{Map, chance, dp, marks};
+use crate::maps::{Map, Maps, chance, marks};
 use crate::regions::Regions;
 
 /// In the order of [`marks::KINDS`].
 const KINDS: [Role; 3] = [Role::Switch, Role::Checkbox, Role::Radio];
 /// How sure a mark must be to overrule the detector, which sees more of its surroundings.
 const SURE: f32 = 0.8;
-/// What the detector's opinion of a state weighs, in logits.
-const VOTE: f32 = 2.5;
-/// More than the detector's vote, so that it alone never settles a state.
-const CLEAR: f32 = 3.5;
 /// In dp.
 const TALLEST: f32 = 37.0;
 
@@ -46,15 +42,14 @@ impl Mark {
         let widest = controls.iter().max_by_key(|control| control.bounds.width());
         let bounds = widest.map_or(self.bounds.grown(room, room), |control| control.bounds.union(self.bounds));
         let confidence = controls.iter().map(Judgement::confidence).reduce(f32::max).unwrap_or(self.confidence);
-        let vote = |control: &Judgement| if control.state.contains(&State::Checked) { VOTE } else { -VOTE };
-        let detected = controls.iter().find(|control| control.role.is_toggle());
+        let detected = controls.iter().find_map(|control| control.logit(State::Checked));
         let mut toggle = Judgement::control(bounds, self.role, confidence);
-        let checked = self.checked + detected.map_or(0.0, vote);
-        toggle.state.extend((checked > 0.0).then_some(State::Checked));
-        toggle.has_clear_mark = checked.abs() > CLEAR;
+        // Each network is an independent witness, so where they disagree the state is in doubt.
+        toggle.states.push((State::Checked, crate::knob("MARKW", 1.0) * self.checked + detected.unwrap_or(0.0)));
+        let own = controls.iter().min_by_key(|control| !control.role.is_toggle());
         toggle
-            .state
-            .extend(controls.iter().flat_map(|control| &control.state).find(|state| **state == State::Disabled));
+            .states
+            .extend(own.and_then(|control| control.logit(State::Disabled)).map(|logit| (State::Disabled, logit)));
         toggle
     }
 
@@ -70,12 +65,12 @@ impl Mark {
     }
 }
 
-pub(super) fn apply(frame: &Frame, regions: &Regions, map: &Map, controls: &mut Vec<Judgement>) {
-    let mut marks: Vec<Mark> = regions.marks.iter().map(|&bounds| Mark::of(map, bounds)).collect();
+pub(super) fn apply(regions: &Regions, maps: &Maps, controls: &mut Vec<Judgement>) {
+    let mut marks: Vec<Mark> = regions.marks.iter().map(|&bounds| Mark::of(&maps.marks, bounds)).collect();
     marks.retain(|mark| {
         let is_known =
             controls.iter().any(|control| control.role.is_toggle() && control.bounds.contains(mark.bounds.centre()));
-        mark.confidence > SURE && (is_known || mark.is_plausible(&regions.lines, dp(frame)))
+        mark.confidence > crate::knob("MARK", SURE) && (is_known || mark.is_plausible(&regions.lines, maps.dp()))
     });
     // A box's edges are an estimate, and a mark lies right at one.
     let holds = |control: &Judgement, mark: &Mark| mark.bounds.share_within(control.bounds) > 0.25;

@@ -3,6 +3,8 @@
 use tapsight_screen::{Colour, Frame, Rect};
 
 const SAMPLES_A_SIDE: usize = 12;
+/// About this many rows of a tall box are searched for its ink.
+const INK_ROWS: usize = 16;
 
 /// The colour that most of a grid of samples share, give or take compression.
 pub(crate) fn commonest_colour(frame: &Frame, area: Rect) -> Colour {
@@ -23,13 +25,19 @@ pub(super) fn distance(a: [u8; 3], b: [u8; 3]) -> u32 {
 
 /// The mean of the pixels that stand out most from the paper.
 pub(super) fn ink_colour(frame: &Frame, word: Rect, paper: [u8; 3]) -> [u8; 3] {
-    let pixels = || frame.rows(word).step_by(2).flat_map(|row| row.as_chunks::<3>().0);
-    let strongest = pixels().map(|&pixel| distance(pixel, paper)).max().unwrap_or(0);
-    let inked = pixels().filter(|&&pixel| distance(pixel, paper) * 10 >= strongest * 8);
-    let (sums, count) = inked.fold(([0_u32; 3], 0), |(sums, count), pixel| {
-        (std::array::from_fn(|at| sums[at] + u32::from(pixel[at])), count + 1)
-    });
-    sums.map(|sum| (sum / u32::max(count, 1)) as u8)
+    let rows = frame.rows(word).step_by((word.height() as usize / INK_ROWS).max(2));
+    let (mut strongest, mut inked) = (0, Vec::new());
+    for &pixel in rows.flat_map(|row| row.as_chunks::<3>().0).filter(|pixel| **pixel != paper) {
+        let strength = distance(pixel, paper);
+        strongest = strongest.max(strength);
+        inked.extend((strength * 10 >= strongest * 8).then_some((strength, pixel)));
+    }
+    inked.retain(|(strength, _)| strength * 10 >= strongest * 8);
+    if inked.is_empty() {
+        return paper;
+    }
+    let sums: [u32; 3] = std::array::from_fn(|at| inked.iter().map(|(_, pixel)| u32::from(pixel[at])).sum());
+    sums.map(|sum| (sum / inked.len() as u32) as u8)
 }
 
 /// The colour of a text or an icon, and of what it stands on.

@@ -1,25 +1,23 @@
-//! Which states the pixels leave open. The detector is often wrong about `disabled` and `selected` on controls unlike
-//! those that it learned from, so its word counts only where the colours agree.
+//! Which states the pixels leave open.
 
-use tapsight_screen::{Element, Role, State};
+use tapsight_screen::{Element, State};
 
 use crate::content::Paint;
 
-/// `paints` are the colours of each element's first line, or of its icon.
-pub(super) fn note(elements: &mut [Element], paints: &[Paint]) {
-    for at in 0..elements.len() {
-        let element = &elements[at];
-        let is_in_its_bar =
-            |(other, _): &(&Element, _)| other.role == Role::Tab && other.bounds.is_level_with(element.bounds);
-        let bar: Vec<_> = elements.iter().zip(paints.iter().copied()).filter(is_in_its_bar).collect();
-        let doubts = [
-            // A toggle beside it may have been missed.
-            (State::Checked, !element.role.is_toggle()),
-            (State::Disabled, shows_as_enabled(paints[at]) != Some(!element.is(State::Disabled))),
-            (State::Selected, element.role != Role::Tab || !has_one_plain_selection(&bar)),
-        ];
-        elements[at].unsure.extend(doubts.into_iter().filter_map(|(state, is_open)| is_open.then_some(state)));
-    }
+/// A state whose chance is no further than this from 0 or 1 is settled.
+const DOUBT: f32 = 0.05;
+
+/// `paint` is the colours of the element's first line, or of its icon.
+pub(super) fn unsure_states(element: &Element, paint: Paint) -> Vec<State> {
+    let is_clear = |state| element.chance_of(state).map(|chance| chance.min(1.0 - chance) <= DOUBT);
+    let colours_agree = shows_as_enabled(paint).map(|is_enabled| is_enabled != element.is(State::Disabled));
+    let is_settled = |state: &State| match (state, is_clear(*state)) {
+        // What was not seen as a control has only its colours to go by.
+        (State::Disabled, None) => colours_agree == Some(true),
+        (State::Disabled, Some(is_clear)) => is_clear && (colours_agree != Some(false) || element.lines.is_empty()),
+        (_, is_clear) => is_clear == Some(true),
+    };
+    State::ALL.iter().copied().filter(|state| !is_settled(state)).collect()
 }
 
 /// `None` for colours that both a pale design and a faded control may have. No fading by half or more leaves a contrast
@@ -29,16 +27,6 @@ fn shows_as_enabled(paint: Paint) -> Option<bool> {
         (7.0.., _) | (4.5.., 80..) | (2.2.., 150..) => Some(true),
         (..3.0, ..80) => Some(false),
         _ => None,
-    }
-}
-
-/// Whether just one tab is taken for selected, and it alone stands out.
-fn has_one_plain_selection(tabs: &[(&Element, Paint)]) -> bool {
-    let (selected, others): (Vec<_>, Vec<_>) = tabs.iter().partition(|(tab, _)| tab.is(State::Selected));
-    match (&selected[..], &others[..]) {
-        ([(_, own)], [(_, other)]) => !own.is_like(*other) && own.vividness() > other.vividness().saturating_add(40),
-        ([(_, own)], [(_, usual), ..]) => !own.is_like(*usual) && others.iter().all(|(_, other)| other.is_like(*usual)),
-        _ => false,
     }
 }
 

@@ -6,11 +6,12 @@ mod paragraphs;
 mod points;
 
 use tapsight_screen::{
-    Affordance, Colour, Cues, Element, Frame, Rect, Role, Screen, State, TextLine, Use, in_reading_order,
+    Affordance, Colour, Cues, Element, Frame, Rect, Role, Screen, StateChance, TextLine, Use, in_reading_order,
 };
 
 use crate::affordance::Judgement;
 use crate::content::{Content, Icon, Paint, commonest_colour};
+use crate::maps::chance;
 use crate::regions::Regions;
 
 /// How sure an icon is to be one, by whether its shape is known.
@@ -18,10 +19,11 @@ const NAMED_ICON: f32 = 0.9;
 const UNNAMED_ICON: f32 = 0.5;
 
 pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judgements: Vec<Judgement>) -> Screen {
-    let judged = judgements.into_iter().map(|Judgement { bounds, role, uses, state, has_clear_mark }| {
+    let judged = judgements.into_iter().map(|Judgement { bounds, role, uses, states, track }| {
         let mut element = Element::new(role, bounds).used(uses);
-        element.state = state;
-        element.unsure.extend((role.is_toggle() && !has_clear_mark).then_some(State::Checked));
+        element.state = states.iter().filter(|(_, logit)| *logit > 0.0).map(|(state, _)| *state).collect();
+        element.chances = states.into_iter().map(|(state, logit)| StateChance::new(state, chance(logit))).collect();
+        (element.track, element.value) = track.unzip();
         element
     });
     let (panes, mut elements): (Vec<_>, Vec<_>) = judged.partition(|element| element.role == Role::Region);
@@ -52,9 +54,9 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
         (None, Role::Region | Role::Image | Role::Row) => Paint::default(),
         _ => Paint::of(frame, element.bounds),
     };
-    let paints: Vec<_> = elements.iter().map(paint_of).collect();
-    doubts::note(&mut elements, &paints);
-    for (element, paint) in elements.iter_mut().zip(paints) {
+    for element in &mut elements {
+        let paint = paint_of(element);
+        element.unsure = doubts::unsure_states(element, paint);
         let mut cues = Cues::of(element.bounds, frame.bounds(), commonest_colour(frame, element.bounds));
         cues.ink = (!element.lines.is_empty() || element.role == Role::Icon).then_some(Colour(paint.ink));
         element.cues = Some(cues);

@@ -4,13 +4,7 @@ use tapsight_screen::Point;
 use super::*;
 
 fn control(role: Role, edges: [i32; 4]) -> Judgement {
-    Judgement {
-        bounds: edges.into(),
-        role,
-        uses: Element::new(role, edges.into()).uses,
-        state: Vec::new(),
-        has_clear_mark: false,
-    }
+    Judgement::used(edges.into(), role, Element::new(role, edges.into()).uses)
 }
 
 /// A line whose characters are each 20 pixels wide.

@@ -6,8 +6,6 @@ use crate::maps::{Map, fine, marks, rounded};
 
 /// A core spreads over cells above the first logit, and counts if one of them is above the second.
 const LINE_LOGITS: (f32, f32) = (-0.4, 0.4);
-/// Behind a dialog the network hardly marks text at all, but still far more than it marks the ground.
-const DIM_LINE_LOGITS: (f32, f32) = (-6.3, -5.5);
 const MARK_LOGITS: (f32, f32) = (0.0, 0.0);
 const ICON_LOGITS: (f32, f32) = (-0.8, -0.2);
 
@@ -26,17 +24,10 @@ fn cores(map: &Map, channel: usize, (spread, peak): (f32, f32), least: usize) ->
 }
 
 pub(super) fn lines(map: &Map) -> Vec<Rect> {
-    lines_at(map, LINE_LOGITS)
-}
-
-pub(super) fn dim_lines(map: &Map) -> Vec<Rect> {
-    lines_at(map, DIM_LINE_LOGITS)
-}
-
-fn lines_at(map: &Map, logits: (f32, f32)) -> Vec<Rect> {
-    let mut pieces: Vec<Rect> = cores(map, fine::LINE, logits, 2)
-        .map(|(core, vote)| Rect { top: vote.top, bottom: vote.bottom, ..core })
-        .collect();
+    let mut pieces: Vec<Rect> =
+        cores(map, fine::LINE, (crate::knob("L0", LINE_LOGITS.0), crate::knob("L1", LINE_LOGITS.1)), 2)
+            .map(|(core, vote)| Rect { top: vote.top, bottom: vote.bottom, ..core })
+            .collect();
     pieces.sort_by_key(|piece| piece.left);
     let mut lines: Vec<Rect> = Vec::new();
     for piece in pieces {
@@ -54,7 +45,9 @@ fn lines_at(map: &Map, logits: (f32, f32)) -> Vec<Rect> {
 }
 
 pub(super) fn icons(map: &Map) -> Vec<Rect> {
-    cores(map, fine::ICON, ICON_LOGITS, 2).map(|(_, vote)| vote).collect()
+    cores(map, fine::ICON, (crate::knob("I0", ICON_LOGITS.0), crate::knob("I1", ICON_LOGITS.1)), 2)
+        .map(|(_, vote)| vote)
+        .collect()
 }
 
 pub(super) fn toggle_marks(map: &Map) -> Vec<Rect> {

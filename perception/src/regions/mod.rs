@@ -85,16 +85,17 @@ impl Regions {
             |boxes: Vec<Rect>| boxes.into_iter().map(|bounds| bounds.intersection(frame.bounds())).filter(is_the_apps);
         let offered = |boxes: Vec<Rect>| the_apps(boxes).filter(is_live).collect::<Vec<_>>();
         let is_covered = |bounds: &Rect| zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered) > 0.5;
-        let (rules, (lines, icons, controls)) =
-            rayon::join(|| rules::find(frame), || (ink::lines(fine), ink::icons(fine), controls::find(map)));
-        let lines = offered(lines);
-        let is_new =
-            |dim: &Rect| dim.width() > dim.height() * 3 / 2 && lines.iter().all(|line| line.overlap(*dim) == 0.0);
-        let dim = zone(Zone::Covered).map(|_| ink::dim_lines(fine)).unwrap_or_default();
-        let covered = the_apps(dim).filter(|line| is_covered(line) && is_new(line)).collect();
+        let (rules, (lines, icons, controls)) = rayon::join(
+            || if crate::knob("FIELDS", 2.0) < 2.0 { Vec::new() } else { rules::find(frame, maps.dp()) },
+            || (ink::lines(fine), ink::icons(fine), controls::find(map)),
+        );
+        let is_behind = |bounds: &Rect| {
+            !is_live(bounds) || (is_covered(bounds) && overlay.is_some_and(|open| !open.contains(bounds.centre())))
+        };
+        let (covered, lines): (Vec<_>, Vec<_>) = the_apps(lines).partition(is_behind);
         let [lines, covered_lines] = [lines, covered]
             .map(|lines| ink::without_repeats(lines.into_par_iter().map(|line| snap::line(frame, line)).collect()));
-        let icons = offered(icons).into_iter().map(|icon| snap::icon(frame, icon)).collect();
+        let icons = the_apps(icons).filter(|icon| !is_behind(icon)).map(|icon| snap::icon(frame, icon)).collect();
         let mut marks = offered(ink::toggle_marks(marks));
         marks.retain(|mark| !is_covered(mark) && !lines.iter().any(|&line| is_letter_of(line, *mark)));
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];

@@ -71,8 +71,8 @@ impl Greys<'_> {
     }
 }
 
-pub(super) fn find(frame: &Frame) -> Vec<Rect> {
-    let greys = Greys { frame, dp: crate::maps::dp(frame) };
+pub(super) fn find(frame: &Frame, dp: f32) -> Vec<Rect> {
+    let greys = Greys { frame, dp };
     let mut rules: Vec<Rect> = Vec::new();
     for stroke in (0..frame.bounds().bottom).flat_map(|y| greys.strokes_in_row(y)) {
         match rules.iter_mut().rfind(|rule| rule.gap_down(stroke) <= 0 && rule.gap_across(stroke) < 0) {
@@ -97,7 +97,7 @@ mod tests {
             let (underline, outer) = (Rect::new(left, 200, left + width, 200 + thick), Rect::new(left, 400, left + width, 500));
             let is_ink = |at: Point| underline.contains(at) || (outer.contains(at) && !outer.grown(-thick, -thick).contains(at));
             let level = |x: u32, y: u32| if is_ink(Point::new(x as i32, y as i32)) == dark { 90_u8 } else { 240 };
-            prop_assert_eq!(find(&Frame::from(RgbImage::from_fn(720, 1280, |x, y| Rgb([level(x, y); 3])))), [underline]);
+            prop_assert_eq!(find(&Frame::from(RgbImage::from_fn(720, 1280, |x, y| Rgb([level(x, y); 3]))), 1.84), [underline]);
         }
     }
 }

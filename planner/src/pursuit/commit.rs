@@ -1,7 +1,7 @@
 //! Using what a wish asks for, once, and then seeing its options, form and confirmation through.
 
 use tapsight_matching::Matcher;
-use tapsight_screen::{Direction, Point, Role, State};
+use tapsight_screen::{Direction, Role, State};
 
 use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
@@ -174,12 +174,7 @@ impl Pursuit {
             }
             (_, Role::Slider) => {
                 let Some(share) = wish.share() else { return self.abandon() };
-                // The thumb's centre stops short of each end.
-                let inset = (control.bounds.height() / 4).min(control.bounds.width() / 10);
-                control.point = Point::new(
-                    control.bounds.left + inset + ((control.bounds.width() - 2 * inset) as f32 * share) as i32,
-                    control.bounds.centre().y,
-                );
+                control.point = self.navigator.view.slider_at(&control)?.point_at(share);
                 control.percent[0] = control.point.x * 100 / self.navigator.view.screen.width.max(1) as i32;
             }
             _ => {}

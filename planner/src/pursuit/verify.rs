@@ -333,9 +333,16 @@ impl Pursuit {
                 let shown = view.screen.live_texts().filter(is_beside).find(|line| {
                     wish.fit(&line.text).spelled.holds(wish.values & wish.names) && wish.values.meets(wish.names)
                 });
-                shown
-                    .map(|line| format!("{slider} shows {:?}", line.text))
-                    .ok_or(format!("{slider} was moved, but its value cannot be read"))
+                let now = view.slider_at(slider);
+                let stands = |value: f32| format!("{slider} stands at {:.0}%", value * 100.0);
+                match (shown, now.and_then(|now| now.value)) {
+                    (Some(line), _) => Ok(format!("{slider} shows {:?}", line.text)),
+                    (None, Some(value)) if now.zip(wish.share()).is_some_and(|(now, share)| now.is_at(share)) => {
+                        Ok(stands(value))
+                    }
+                    (None, Some(value)) => Err(stands(value)),
+                    (None, None) => Err(format!("{slider} was moved, but its value cannot be read")),
+                }
             }
             Check::Used { control, before, has_changed } => {
                 match *has_changed || view.fingerprint != before.fingerprint {

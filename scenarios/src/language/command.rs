@@ -7,7 +7,7 @@ use tapsight_screen::{Direction, Key};
 
 use super::Flow;
 use super::selector::Written;
-use super::values::{Late, Pair, Rotation};
+use super::values::{Fingers, Late, Pair, Rotation, Scale, Share};
 use crate::problem::Place;
 
 pub(crate) type Text = Late<String>;
@@ -37,6 +37,27 @@ pub(crate) enum Command {
     NotForAndroid,
 }
 
+impl Command {
+    /// Whether it begins by asking the view hierarchy.
+    pub(crate) fn needs_hierarchy(&self) -> bool {
+        let selector = match self {
+            Self::Gesture(gesture) => match &**gesture {
+                Gesture::Touch { on, .. } | Gesture::Swipe { from: on, .. } | Gesture::Pinch { on, .. } => on.as_ref(),
+                Gesture::Slide { slider: on, .. } | Gesture::Drag { from: on, .. } => Some(on),
+                Gesture::ScrollTo(scroll) => Some(&scroll.element),
+                Gesture::Stroke { .. } => None,
+            },
+            Self::Check(check) => match &**check {
+                Check::Holds(condition, _) => condition.visible.as_ref().or(condition.not_visible.as_ref()),
+                _ => None,
+            },
+            Self::Keyboard(Keyboard::Copy(from)) => Some(from),
+            _ => None,
+        };
+        selector.is_some_and(Written::needs_hierarchy)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Goal {
     pub sentence: Text,
@@ -64,15 +85,31 @@ pub(crate) enum Gesture {
     },
     Swipe {
         from: Option<Written>,
+        /// Where in that element it starts.
+        at: Option<Late<Pair>>,
         finger: Late<Direction>,
+        fingers: Late<Fingers>,
         duration: Late<Duration>,
     },
     Stroke {
         start: Late<Pair>,
         end: Late<Pair>,
+        fingers: Late<Fingers>,
         duration: Late<Duration>,
     },
     ScrollTo(ScrollTo),
+    Pinch {
+        on: Option<Written>,
+        scale: Late<Scale>,
+    },
+    Drag {
+        from: Written,
+        to: Written,
+    },
+    Slide {
+        slider: Written,
+        value: Late<Share>,
+    },
 }
 
 #[derive(Debug)]
@@ -131,11 +168,19 @@ pub(crate) struct Condition {
 
 #[derive(Debug)]
 pub(crate) enum App {
-    Launch { clear: Late<bool>, stop: Late<bool>, permissions: Variables, arguments: Variables },
+    Launch { clear: Late<bool>, stop: Late<bool>, permissions: Variables, arguments: Vec<(String, Argument)> },
     Stop,
     Kill,
     Clear,
     Permit(Variables),
+}
+
+/// A launch argument.
+#[derive(Debug)]
+pub(crate) struct Argument {
+    pub value: Text,
+    /// Then it is text, whatever it reads as.
+    pub is_quoted: bool,
 }
 
 #[derive(Debug)]

@@ -73,6 +73,13 @@ pub(super) fn variables(node: Option<&Node>) -> Result<Variables, Problem> {
     entries.iter().map(|entry| Ok((entry.key.clone(), value(&entry.value)?))).collect()
 }
 
+fn arguments(node: Option<&Node>) -> Result<Vec<(String, super::command::Argument)>, Problem> {
+    let is_quoted = |name: &str| node.and_then(|node| node.get(name)).is_some_and(|value| value.is_quoted);
+    let typed =
+        |(name, value): (String, Text)| (name.clone(), super::command::Argument { value, is_quoted: is_quoted(&name) });
+    Ok(variables(node)?.into_iter().map(typed).collect())
+}
+
 fn goal(fields: &Fields) -> Result<super::command::Goal, Problem> {
     let sentence: Text = fields.value("text")?;
     if let Late::Known(sentence) = &sentence {
@@ -106,7 +113,7 @@ impl Loader {
     }
 
     fn step(&mut self, item: &Node) -> Result<Step, Problem> {
-        let nothing = Node { place: item.place.clone(), value: Value::Null };
+        let nothing = Node { place: item.place.clone(), value: Value::Null, is_quoted: false };
         let (name, value) = match &item.value {
             Value::Text(name) => (name.as_str(), &nothing),
             Value::Map(entries) if entries.len() == 1 => (entries[0].key.as_str(), &entries[0].value),
@@ -143,11 +150,16 @@ impl Loader {
         warnings(&fields.map, syntax.fields().any(|field| field == "childOf"))
             .into_iter()
             .for_each(|warning| self.note(warning));
+        let in_a_selector = |key| fields.map.get(key)?.get("optional");
+        let optional = fields
+            .map
+            .get("optional")
+            .or_else(|| ["element", "from", "to", "visible", "notVisible"].into_iter().find_map(in_a_selector));
         let title = fields.map.get("label").map_or_else(|| format!("{name} {}", summary(value)), summary);
         Ok(Step {
             place: item.place.clone(),
             title: tapsight_screen::one_line(&title).chars().take(LONGEST_TITLE).collect(),
-            is_optional: fields.or("optional", name.ends_with("WithAI"))?,
+            is_optional: optional.map_or(Ok(Late::Known(name.ends_with("WithAI"))), Late::parse)?,
             settle: fields.maybe("waitToSettleTimeoutMs")?,
             command: self.command(&fields)?,
         })
@@ -180,14 +192,6 @@ impl Loader {
     }
 
     fn system(&mut self, fields: &Fields) -> Result<Option<System>, Problem> {
-        if matches!(fields.name, "setLocation" | "travel") {
-            self.note(
-                fields
-                    .map
-                    .place
-                    .warning(format!("`{}` works only on an emulator, and fails on a physical phone", fields.name)),
-            );
-        }
         Ok(Some(match fields.name {
             "openLink" | "openBrowser" => System::OpenLink {
                 link: fields.value("link")?,
@@ -257,7 +261,7 @@ fn gesture(fields: &Fields) -> Result<Option<Gesture>, Problem> {
             again_if_unchanged: fields.or("retryTapIfNoChange", false)?,
         })
     };
-    let duration = fields.millis("duration", 400)?;
+    let (duration, fingers) = (fields.millis("duration", 400)?, fields.or("fingers", super::values::Fingers::One)?);
     Ok(Some(match fields.name {
         "tapOn" => touch(Touch::Tap)?,
         "doubleTapOn" => touch(Touch::DoubleTap)?,
@@ -265,15 +269,29 @@ fn gesture(fields: &Fields) -> Result<Option<Gesture>, Problem> {
         "scroll" => Gesture::Stroke {
             start: Late::Known(Pair::percent(50.0, 50.0)),
             end: Late::Known(Pair::percent(50.0, 10.0)),
+            fingers,
             duration,
         },
         "swipe" => match fields.maybe("start")? {
             Some(_) if fields.map.get("direction").is_some() => {
                 return Err(fields.map.place.error("`swipe` takes `direction`, or `start` and `end`, not both"));
             }
-            Some(start) => Gesture::Stroke { start, end: fields.value("end")?, duration },
-            None => Gesture::Swipe { from: fields.selector("from")?, finger: fields.value("direction")?, duration },
+            Some(start) => Gesture::Stroke { start, end: fields.value("end")?, fingers, duration },
+            None => Gesture::Swipe {
+                from: fields.selector("from")?,
+                at: fields.map.get("from").and_then(|from| from.get("point")).map(Late::parse).transpose()?,
+                finger: fields.value("direction")?,
+                fingers,
+                duration,
+            },
         },
+        "pinch" => Gesture::Pinch { on: fields.selector("element")?, scale: fields.value("scale")? },
+        "dragAndDrop" => {
+            Gesture::Drag { from: Written::parse(fields.needed("from")?)?, to: Written::parse(fields.needed("to")?)? }
+        }
+        "setSlider" => {
+            Gesture::Slide { slider: Written::parse(fields.needed("element")?)?, value: fields.value("value")? }
+        }
         "scrollUntilVisible" => Gesture::ScrollTo(ScrollTo {
             element: Written::parse(fields.needed("element")?)?,
             toward: fields.or("direction", Direction::Down)?,
@@ -359,7 +377,7 @@ fn app(fields: &Fields) -> Result<Option<App>, Problem> {
                 .map
                 .get("permissions")
                 .map_or_else(|| Ok(vec![("all".into(), Late::Known("allow".into()))]), |node| variables(Some(node)))?,
-            arguments: variables(fields.map.get("arguments"))?,
+            arguments: arguments(fields.map.get("arguments"))?,
         },
         "stopApp" => App::Stop,
         "killApp" => App::Kill,

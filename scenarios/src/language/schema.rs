@@ -7,7 +7,7 @@ use super::table::{COMMANDS, CONDITION, SELECTOR, with_common};
 fn field(name: &str) -> Value {
     let to = |definition: &str| json!({"$ref": format!("#/definitions/{definition}")});
     match name {
-        "visible" | "notVisible" | "element" | "from" | "cropOn" | "below" | "above" | "leftOf" | "rightOf"
+        "visible" | "notVisible" | "element" | "from" | "to" | "cropOn" | "below" | "above" | "leftOf" | "rightOf"
         | "containsChild" | "childOf" => to("selector"),
         "containsDescendants" => json!({"type": "array", "items": to("selector")}),
         "ignore" => json!({"anyOf": [{"type": "array", "items": to("selector")}, to("selector")]}),

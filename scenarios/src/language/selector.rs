@@ -73,6 +73,12 @@ impl Written {
         read(&self.0, &mut |template, place| fill(template).map(Some).map_err(|cause| place.error(cause)))
     }
 
+    /// As far as shows before its `${...}` are filled in.
+    pub(super) fn needs_hierarchy(&self) -> bool {
+        self.0.get("id").is_some()
+            || read(&self.0, &mut |_, _| Ok(None)).is_ok_and(|selector| selector.needs_hierarchy())
+    }
+
     /// Its own `text`, where that is written out, and the line that holds it.
     pub(crate) fn text(&self) -> Option<(&str, &Place)> {
         let node = self.0.get("text").unwrap_or(&self.0);

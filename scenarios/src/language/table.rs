@@ -59,7 +59,7 @@ pub(super) const COMMANDS: &[Syntax] = &[
     bare("clearKeychain", "", ""),
     needs("action", "name", "name"),
     bare("scroll", "", ""),
-    needs("swipe", "", "direction start end from duration waitToSettleTimeoutMs"),
+    needs("swipe", "", "direction start end from duration fingers waitToSettleTimeoutMs"),
     needs(
         "scrollUntilVisible",
         "",
@@ -72,6 +72,9 @@ pub(super) const COMMANDS: &[Syntax] = &[
     needs("setPermissions", "", "appId permissions"),
     needs("openLink", "link", "link browser autoVerify"),
     needs("openBrowser", "link", "link"),
+    needs("setSlider", "", "element value"),
+    needs("pinch", "scale", "scale element"),
+    needs("dragAndDrop", "", "from to"),
     needs("goal", "text", "text with allow maxSteps"),
     needs("runFlow", "file", "file commands env when"),
     needs("repeat", "", "times while commands"),
@@ -123,7 +126,7 @@ pub(super) fn with_common(fields: &'static str) -> impl Iterator<Item = &'static
 
 pub(super) fn single(key: &str, value: &Node) -> Node {
     let entry = Entry { key: key.to_owned(), place: value.place.clone(), value: value.clone() };
-    Node { place: value.place.clone(), value: Value::Map(vec![entry]) }
+    Node { place: value.place.clone(), value: Value::Map(vec![entry]), is_quoted: false }
 }
 
 pub(super) fn known_keys(map: &Node, fields: &'static str, owner: &str) -> Result<(), Problem> {

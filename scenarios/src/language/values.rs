@@ -114,6 +114,51 @@ impl Scalar for usize {
     }
 }
 
+/// From 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share(pub f32);
+
+impl Scalar for Share {
+    fn read(text: &str) -> Result<Self, String> {
+        let share = match text.trim().strip_suffix('%') {
+            Some(percent) => f64::read(percent).map(|percent| percent / 100.0),
+            None => f64::read(text),
+        };
+        let share = share.ok().filter(|share| (0.0..=1.0).contains(share)).map(|share| Self(share as f32));
+        share.ok_or_else(|| format!("{text:?} is no share of the way; write 0 to 1, or 0% to 100%"))
+    }
+}
+
+/// By how much a pinch zooms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale(pub f32);
+
+impl Scalar for Scale {
+    fn read(text: &str) -> Result<Self, String> {
+        let scale =
+            f64::read(text).ok().map(|scale| scale as f32).filter(|scale| tapsight_agent::PINCH_SCALES.contains(scale));
+        scale
+            .map(Self)
+            .ok_or_else(|| format!("{text:?} is no scale; write 0.2 to 5, where 2 zooms in to twice the size"))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fingers {
+    One,
+    Two,
+}
+
+impl Scalar for Fingers {
+    fn read(text: &str) -> Result<Self, String> {
+        match text.trim() {
+            "1" => Ok(Self::One),
+            "2" => Ok(Self::Two),
+            _ => Err(format!("a swipe cannot have {text:?} fingers; write 1 or 2")),
+        }
+    }
+}
+
 /// In milliseconds.
 impl Scalar for Duration {
     fn read(text: &str) -> Result<Self, String> {

@@ -84,8 +84,13 @@ impl Run<'_> {
                 self.scoped(env, |run| {
                     run.script.run(&source).map(drop).map_err(|cause| Stop::Broken(format!("{file}: {cause}")))
                 })?;
+                // A script may have made a server change what shows, so the look-up clock starts again.
+                self.last_action = self.agent.now();
             }
-            Control::Evaluate(script) => _ = self.value(script)?,
+            Control::Evaluate(script) => {
+                self.value(script)?;
+                self.last_action = self.agent.now();
+            }
             Control::Repeat { times, while_, steps } => {
                 let (times, mut rounds) = (times.as_ref().map_or(Ok(usize::MAX), |times| self.value(times))?, 0);
                 while rounds < times && self.holds(while_)? {

@@ -9,7 +9,7 @@ use super::keyboard::Caret;
 use super::{Run, Stop};
 use crate::language::command::{Gesture, ScrollTo, Touch};
 use crate::language::selector::Written;
-use crate::language::values::Pair;
+use crate::language::values::{Fingers, Pair, Scale, Share};
 use crate::select::Purpose;
 
 const LONG_PRESS: Duration = Duration::from_secs(3);
@@ -50,20 +50,56 @@ impl Run<'_> {
                     self.touch(*touch, on.as_ref(), at, Default::default())?;
                 }
             }
-            Gesture::Swipe { from, finger, duration } => {
+            Gesture::Swipe { from, at, finger, fingers, duration } => {
                 let ((element, sight), finger) = (self.steady(from.as_ref(), Purpose::Touch)?, self.value(finger)?);
                 let screen = sight.frame.bounds();
-                let start = element.map_or(course(finger)[0].within(screen), |element| element.bounds.centre());
-                self.perform_on(&swipe_from(start, finger, screen, self.value(duration)?), &sight)?;
+                let at = at.as_ref().map_or(Ok(Pair::percent(50.0, 50.0)), |at| self.value(at))?;
+                let start = element.map_or(course(finger)[0].within(screen), |element| at.within(element.bounds));
+                self.stroke(swipe_from(start, finger, screen, self.value(duration)?), self.value(fingers)?, &sight)?;
             }
-            Gesture::Stroke { start, end, duration } => {
+            Gesture::Stroke { start, end, fingers, duration } => {
                 let sight = self.picture_now()?;
                 let [from, to] = [self.value(start)?, self.value(end)?].map(|spot| spot.within(sight.frame.bounds()));
-                self.perform_on(&Action::Stroke { from, to, duration: self.value(duration)? }, &sight)?;
+                self.stroke(
+                    Action::Stroke { from, to, duration: self.value(duration)? },
+                    self.value(fingers)?,
+                    &sight,
+                )?;
+            }
+            Gesture::Pinch { on, scale } => {
+                let ((element, sight), Scale(scale)) =
+                    (self.steady(on.as_ref(), Purpose::Presence)?, self.value(scale)?);
+                let screen = sight.frame.bounds();
+                self.perform_on(
+                    &Action::pinch(element.map_or(screen, |element| element.bounds), screen, scale)?,
+                    &sight,
+                )?;
+            }
+            Gesture::Drag { from, to } => {
+                let (target, _) = self.steady(Some(to), Purpose::Presence)?;
+                if let (Some(target), (Some(held), sight)) = (target, self.steady(Some(from), Purpose::Touch)?) {
+                    self.perform_on(&Action::Drag { from: held.point, to: target.point }, &sight)?;
+                }
+            }
+            Gesture::Slide { slider, value } => {
+                let Share(value) = self.value(value)?;
+                if let (Some(named), sight) = self.steady(Some(slider), Purpose::Touch)? {
+                    self.recorder.acts_on(&sight);
+                    self.agent.slide_on(&named, value, &sight)?;
+                }
             }
             Gesture::ScrollTo(scroll) => self.scroll_to(scroll)?,
         }
         Ok(())
+    }
+
+    fn stroke(&mut self, stroke: Action, fingers: Fingers, sight: &Sight) -> Result<Event, Stop> {
+        match (fingers, stroke) {
+            (Fingers::Two, Action::Stroke { from, to, duration }) => {
+                self.perform_on(&Action::two_finger_stroke(from, to, duration, sight.frame.bounds())?, sight)
+            }
+            (_, stroke) => self.perform_on(&stroke, sight),
+        }
     }
 
     fn touch(

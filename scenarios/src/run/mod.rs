@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use tapsight_agent::{Action, Agent, AgentError, CrashWatch, Sight, StepOptions};
 use tapsight_executor::{Crash, DeviceError};
 
-use crate::language::command::{Command, Step};
+use crate::language::command::{Command, Gesture, Step};
 use crate::language::values::{Late, Scalar};
 use crate::report::{FlowResult, Status};
 use crate::script::Script;
@@ -52,10 +52,12 @@ impl std::fmt::Display for Stop {
 
 impl From<DeviceError> for Stop {
     fn from(error: DeviceError) -> Self {
-        use DeviceError::{Failed, NeedsKeyboard, NoSuchApp, SecureScreen, TextTooLong, Untypable};
+        use DeviceError::{Failed, NeedsKeyboard, NoStream, NoSuchApp, Refused, SecureScreen, TextTooLong, Untypable};
         match error {
             NoSuchApp(_) | SecureScreen | Failed(..) => Self::Unmet(error.to_string()),
-            NeedsKeyboard(_) | Untypable(_) | TextTooLong(_) => Self::Broken(error.to_string()),
+            NeedsKeyboard(_) | NoStream(_) | Refused(_) | Untypable(_) | TextTooLong(_) => {
+                Self::Broken(error.to_string())
+            }
             _ => Self::Device(error),
         }
     }
@@ -163,14 +165,24 @@ impl Run<'_> {
     }
 
     fn steps(&mut self, steps: &[Step]) -> Result<(), Stop> {
-        steps.iter().try_for_each(|step| self.step(step))
+        let outcome = steps.iter().enumerate().try_for_each(|(at, step)| {
+            let acts_once = match &step.command {
+                Command::Gesture(gesture) => !matches!(**gesture, Gesture::ScrollTo(_)),
+                other => matches!(other, Command::App(..) | Command::Keyboard(_)),
+            };
+            self.agent
+                .expect_hierarchy(acts_once && steps.get(at + 1).is_some_and(|next| next.command.needs_hierarchy()));
+            self.step(step)
+        });
+        self.agent.expect_hierarchy(false);
+        outcome
     }
 
     fn step(&mut self, step: &Step) -> Result<(), Stop> {
         self.recorder.begin(step);
-        let usual = self.agent.device().timeouts;
+        let usual = (self.agent.device().timeouts, self.agent.device().wants_exact_frames);
         let outcome = self.attempt(step);
-        self.agent.device().timeouts = usual;
+        (self.agent.device().timeouts, self.agent.device().wants_exact_frames) = usual;
         // What was not found is better explained by a crash, if there was one.
         let outcome = match outcome {
             Err(Stop::Unmet(message)) => self.check_health().and(Err(Stop::Unmet(message))),

@@ -47,6 +47,7 @@ impl Run<'_> {
 
     /// The still screen or an element of it, and where that shows secrets.
     pub(super) fn screenshot(&mut self, crop: Option<&Written>) -> Result<(Frame, Vec<Rect>), Stop> {
+        self.agent.device().wants_exact_frames = true;
         self.agent.settle()?;
         let (element, sight) = self.steady(crop, Purpose::Presence)?;
         let area = element.map_or(sight.frame.bounds(), |element| element.bounds.intersection(sight.frame.bounds()));
@@ -106,6 +107,7 @@ impl Run<'_> {
                 path.display()
             )));
         }
+        self.agent.device().wants_exact_frames = true;
         self.agent.settle()?;
         let (cropped_on, now) = self.steady(crop, Purpose::Presence)?;
         if now.frame.is_black() {
@@ -125,9 +127,11 @@ impl Run<'_> {
         }
         let (mut changes, timeout) = (Vec::new(), self.patience(true).min(self.time_left()));
         let outcome = self.agent.wait_until(if updates { Default::default() } else { timeout }, |agent, look| {
-            let mut after = Shot::new(&look.sight.frame, &look.sight.screen);
+            // The baseline was seen whole, and the same pixels must give the same elements.
+            let sight = agent.perceive(look.sight.frame.clone())?;
+            let mut after = Shot::new(&sight.frame, &sight.screen);
             for selector in &ignored {
-                after.ignored.extend(selector.all(agent, look.sight)?.iter().map(|element| element.bounds));
+                after.ignored.extend(selector.all(agent, &sight)?.iter().map(|element| element.bounds));
             }
             after.crop = cropped_on.as_ref().map(|element| element.bounds);
             changes = compare(&before, &after);

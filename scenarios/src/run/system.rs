@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use tapsight_agent::Action;
-use tapsight_executor::Switch;
+use tapsight_executor::{DeviceError, Extra, Switch};
 
 use super::screens::with_ending;
 use super::{Run, Stop};
-use crate::language::command::{App, System, Text, Variables};
+use crate::language::command::{App, Argument, System, Text, Variables};
 use crate::language::values::Late;
 use crate::problem::Place;
 
@@ -43,7 +43,12 @@ impl Run<'_> {
                 }
                 self.agent.crash_watch().watch(&package);
                 self.permit(&package, permissions)?;
-                Action::Launch { package, restarts: self.value(stop)?, extras: self.pairs(arguments)? }
+                let extra = |(name, argument): &(String, Argument)| {
+                    let text = self.value(&argument.value)?;
+                    Ok((name.clone(), if argument.is_quoted { Extra::Text(text) } else { Extra::from_plain(&text) }))
+                };
+                let extras = arguments.iter().map(extra).collect::<Result<_, Stop>>()?;
+                Action::Launch { package, restarts: self.value(stop)?, extras }
             }
         };
         self.perform(&action)?;
@@ -61,7 +66,15 @@ impl Run<'_> {
             _ => Err(Stop::Broken(format!("the permission {name} cannot be {value:?}; write allow, deny or unset"))),
         };
         let wishes = self.pairs(permissions)?.into_iter().map(wish).collect::<Result<Vec<_>, _>>()?;
-        for unknown in self.agent.device().set_permissions(package, &wishes)? {
+        let unknown = match self.agent.device().set_permissions(package, &wishes) {
+            // Every launch allows all unless it says otherwise, and the app can still ask for what it needs.
+            Err(refusal @ DeviceError::Refused(_)) if wishes == [("all".to_owned(), true)] => {
+                self.recorder.warn(refusal.to_string());
+                Vec::new()
+            }
+            outcome => outcome?,
+        };
+        for unknown in unknown {
             self.recorder.warn(format!("{package} asks for no permission called {unknown}"));
         }
         Ok(())

@@ -64,7 +64,7 @@ pub(super) fn broadcast_text(shared: &Shared, encoded: &str) -> Result<String> {
     Ok("Broadcast completed: result=0\n".into())
 }
 
-fn stroke(phone: &mut Phone, from: [f64; 2], to: [f64; 2], duration: Duration) -> Result<()> {
+pub(crate) fn stroke(phone: &mut Phone, from: [f64; 2], to: [f64; 2], duration: Duration) -> Result<()> {
     let has_keyboard = phone.catch_up()?;
     let app_bottom =
         if has_keyboard { phone.display.keyboard_top() } else { phone.display.size().1 - pixels(NAVIGATION_BAR) };
@@ -119,7 +119,7 @@ fn touch_system(phone: &mut Phone, [x, y]: [f64; 2], has_keyboard: bool) -> Resu
     }
 }
 
-fn key(phone: &mut Phone, code: &str) -> Result<()> {
+pub(crate) fn key(phone: &mut Phone, code: &str) -> Result<()> {
     let (name, virtual_code, text) = match code.trim_start_matches("KEYCODE_") {
         "3" | "HOME" => return phone.launch(LAUNCHER),
         "4" | "BACK" => return back(phone),
@@ -156,7 +156,7 @@ fn back(phone: &mut Phone) -> Result<()> {
     if phone.evaluate(&format!("android.back({has_keyboard})"))? == true { Ok(()) } else { phone.launch(LAUNCHER) }
 }
 
-fn type_text(phone: &mut Phone, text: &str, faults: &Faults) -> Result<()> {
+pub(crate) fn type_text(phone: &mut Phone, text: &str, faults: &Faults) -> Result<()> {
     if !text.is_ascii() {
         bail!("java.lang.NullPointerException: Attempt to get length of null array");
     }

@@ -1,15 +1,22 @@
 //! Android's shell commands.
 
-mod input;
+mod habits;
+pub(crate) mod input;
 mod packages;
 mod screencap;
 mod system;
 
+use std::sync::Arc;
+use std::time::Instant;
+
 use anyhow::{Result, bail};
+
+pub use habits::Habit;
 
 use crate::run::Shared;
 
-pub(crate) const COMMANDS: [&str; 19] = [
+pub(crate) const COMMANDS: [&str; 20] = [
+    "app_process",
     "screencap",
     "input",
     "wm",
@@ -38,8 +45,15 @@ pub(crate) struct Reply {
     pub status: u8,
 }
 
-pub(crate) fn run(shared: &Shared, words: &[&str]) -> Reply {
+pub(crate) fn run(shared: &Arc<Shared>, words: &[&str]) -> Reply {
     shared.history().push(words.join(" "));
+    let start = Instant::now();
+    let reply = habits::reply(shared, words, || healthy(shared, words)).unwrap_or_else(|| healthy(shared, words));
+    std::thread::sleep(habits::cost(shared, words).saturating_sub(start.elapsed()));
+    reply
+}
+
+fn healthy(shared: &Shared, words: &[&str]) -> Reply {
     let reply = match words {
         ["screencap", options @ ..] => screencap::run(shared, options),
         _ => text_command(shared, words).map(|text| Reply { stdout: text.into_bytes(), ..Reply::default() }),
@@ -55,6 +69,10 @@ fn text_command(shared: &Shared, words: &[&str]) -> Result<String> {
         ["am", rest @ ..] | ["cmd", "activity", rest @ ..] => packages::activity_manager(&mut shared.phone(), rest),
         ["pm", rest @ ..] | ["cmd", "package", rest @ ..] => packages::package_manager(&mut shared.phone(), rest),
         ["monkey", "-p", package, ..] => Ok(packages::monkey(&mut shared.phone(), package)),
+        // The shim adds the class path.
+        ["app_process", "/", "com.genymobile.scrcpy.Server", version, options @ .., file] => {
+            crate::scrcpy::serve(shared, file, version, options).map(|()| String::new())
+        }
         ["pidof", package] => packages::process_id(&shared.phone(), package),
         ["getprop", name] => Ok(system::property(&mut shared.faults(), name)),
         ["dumpsys", "package", package] => Ok(packages::permissions(&shared.phone(), package)),
@@ -71,6 +89,7 @@ fn text_command(shared: &Shared, words: &[&str]) -> Result<String> {
             .map(|_| String::new())
             .unwrap_or_default()),
         ["screenrecord", file] => text_command(shared, &["tee", file, "no video, only these"]),
+        ["cmd", "appops", "set", ..] | ["cmd", "location", "providers", ..] => Ok(String::new()),
         ["pkill", "-INT", "screenrecord"] => Ok(String::new()),
         ["dumpsys", service, ..] => system::dump(shared, service),
         ["cmd", "display", "get-displays"] => Ok(screencap::displays(&shared.faults())),
@@ -78,7 +97,7 @@ fn text_command(shared: &Shared, words: &[&str]) -> Result<String> {
         ["settings", rest @ ..] => system::settings(&mut shared.phone(), rest),
         ["ime", rest @ ..] => system::input_methods(shared, rest),
         ["logcat", rest @ ..] => system::logcat(&mut shared.phone(), rest),
-        ["uiautomator", "dump", file] => system::dump_hierarchy(shared, file),
+        ["uiautomator", "dump", .., file] => system::dump_hierarchy(shared, file),
         ["cat", file] => shared
             .phone()
             .files

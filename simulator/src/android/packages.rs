@@ -35,6 +35,10 @@ pub(super) fn activity_manager(phone: &mut Phone, words: &[&str]) -> Result<Stri
 pub(super) fn package_manager(phone: &mut Phone, words: &[&str]) -> Result<String> {
     match words {
         ["list", "packages", ..] => Ok(phone.apps.iter().map(|app| format!("package:{}\n", app.package)).collect()),
+        ["query-activities", .., last] => {
+            let apps = phone.apps.iter().filter(|app| app.package == *last || last.ends_with("LAUNCHER"));
+            Ok(apps.filter_map(|app| phone.app(app.package)).map(|app| format!("{}/.Main\n", app.package)).collect())
+        }
         ["resolve-activity", .., package] => Ok(phone
             .app(package)
             .map_or("No activity found\n".into(), |_| format!("priority=0 isDefault=true\n{package}/.Main\n"))),

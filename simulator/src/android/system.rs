@@ -121,8 +121,10 @@ pub(super) fn logcat(phone: &mut Phone, words: &[&str]) -> Result<String> {
         phone.crash_log.clear();
     }
     let process = words.iter().find_map(|word| word.strip_prefix("--pid=")).map(|id| format!("({id:>5})"));
+    let since = words.windows(2).find(|pair| pair[0] == "-t" && pair[1].contains(':')).map_or("", |pair| pair[1]);
     let is_wanted = |line: &&str| {
-        (!words.contains(&"-b") || words.contains(&"crash") == line.contains("E/AndroidRuntime"))
+        *line >= since
+            && (!words.contains(&"-b") || words.contains(&"crash") == line.contains("E/AndroidRuntime"))
             && process.as_ref().is_none_or(|id| line.contains(id))
     };
     Ok(phone.crash_log.split_inclusive('\n').filter(is_wanted).collect())

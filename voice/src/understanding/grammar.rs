@@ -2,7 +2,7 @@
 
 use tapsight_dictionary::sound_likeness;
 use tapsight_matching::Matcher;
-use tapsight_screen::{Direction, Element, Key, Point, Rect, Role};
+use tapsight_screen::{Direction, Element, Key, Rect, Role};
 
 use super::{Certainty, Context, Order, Understanding};
 use crate::spoken::{number, spelled};
@@ -221,17 +221,12 @@ impl Reader<'_> {
         let is_named = |slider: &&Element| {
             sound_likeness(&crate::registry::name(slider), what.trim_end_matches(" slider")) >= self.context.threshold
         };
-        let track = match (sliders.iter().find(is_named), &sliders[..]) {
-            (Some(slider), _) => slider.bounds,
-            (None, [only]) if what == "slider" => only.bounds,
-            _ => self.numbered(what, true).filter(|element| element.role == Role::Slider)?.bounds,
+        let slider = match (sliders.iter().find(is_named), &sliders[..]) {
+            (Some(slider), _) => slider.clone(),
+            (None, [only]) if what == "slider" => only.clone(),
+            _ => self.numbered(what, true).filter(|element| element.role == Role::Slider)?.clone(),
         };
-        // The thumb's centre stops short of each end.
-        let inset = (track.height() / 4).min(track.width() / 10);
-        Some(Order::TapAt(Point::new(
-            track.left + inset + (track.width() - 2 * inset) * percent / 100,
-            track.centre().y,
-        )))
+        Some(Order::TapAt(slider.point_at(percent as f32 / 100.0)))
     }
 
     fn nearly(&mut self, said: &str) -> Option<Understanding> {

@@ -1,60 +1,19 @@
-//! The detector's and the mark finder's networks, and the maps that they give. Each one's network.py, under
-//! models/training, defines the layout.
+//! The maps that the detector's and the mark finder's networks give.
+
+mod layout;
+mod motion;
+mod network;
+mod reuse;
+mod small_text;
 
 use std::ops::Range;
 
-use fast_image_resize::PixelType;
-use tapsight_models::{Model, ModelError, Network, Weights};
-use tapsight_screen::{Frame, Point, Rect};
+use tapsight_screen::{Point, Rect};
 
-use crate::{patch, pool};
-
-/// The channels of the coarse map, whose cells are 8 input pixels wide.
-pub(crate) mod coarse {
-    use super::Range;
-
-    pub const TARGET: usize = 0;
-    pub const REACH: usize = 1;
-    pub const FOCUS: usize = 5;
-    pub const ROLES: Range<usize> = 6..17;
-    pub const CHECKED: usize = 17;
-    pub const SELECTED: usize = 18;
-    pub const DISABLED: usize = 19;
-    pub const LONG_PRESS: usize = 20;
-    pub const SCROLLS: usize = 21;
-    pub const SWIPES: usize = 22;
-    pub const ZONES: Range<usize> = 23..28;
-    pub const FIT: usize = 28;
-    pub const COUNT: usize = 29;
-}
-
-/// The channels of the fine map, whose cells are 2 input pixels wide.
-pub(crate) mod fine {
-    pub const LINE: usize = 0;
-    pub const ICON: usize = 1;
-    pub const REACH: usize = 2;
-    pub const COUNT: usize = 6;
-}
-
-/// The channels of the map of toggles' marks, whose cells are 8 input pixels wide.
-pub(crate) mod marks {
-    use super::Range;
-
-    pub const MARK: usize = 0;
-    pub const REACH: usize = 1;
-    pub const KINDS: Range<usize> = 5..8;
-    pub const CHECKED: usize = 8;
-    pub const COUNT: usize = 9;
-}
-
-/// What a part of the screen is, in the order of [`coarse::ZONES`].
-#[derive(Clone, Copy)]
-pub(crate) enum Zone {
-    Covered = 1,
-    SystemBar = 2,
-    Keyboard = 3,
-    Overlay = 4,
-}
+pub(crate) use layout::{Zone, coarse, fine, marks};
+pub(crate) use network::MapNetwork;
+pub(crate) use reuse::Earlier;
+pub(crate) use small_text::scale_for_small_text;
 
 pub(crate) fn chance(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -67,6 +26,7 @@ pub(crate) fn softmax(logits: &[f32]) -> impl Iterator<Item = f32> {
 }
 
 /// A grid of cells over the frame, each with the same channels.
+#[derive(Clone)]
 pub(crate) struct Map {
     pub columns: usize,
     pub rows: usize,
@@ -86,6 +46,14 @@ impl Map {
 
     pub(crate) fn at(&self, cell: usize) -> &[f32] {
         &self.values[cell * self.channels..][..self.channels]
+    }
+
+    fn at_mut(&mut self, cell: usize) -> &mut [f32] {
+        &mut self.values[cell * self.channels..][..self.channels]
+    }
+
+    pub(crate) fn has(&self, channel: usize) -> bool {
+        channel < self.channels
     }
 
     pub(crate) fn centre(&self, cell: usize) -> [f32; 2] {
@@ -129,6 +97,14 @@ impl Map {
         })
     }
 
+    /// Makes a cell vote for this top and bottom.
+    fn set_rows_of_vote(&mut self, cell: usize, [top, bottom]: [f32; 2]) {
+        let (middle, unit, first) = (self.centre(cell)[1], self.reach_unit * self.cell[1], self.reach_channel);
+        for (side, distance) in [(1, middle - top), (3, bottom - middle)] {
+            self.at_mut(cell)[first + side] = (distance.max(0.1) / unit).ln();
+        }
+    }
+
     /// The groups of touching cells that pass the test.
     pub(crate) fn groups(&self, passes: impl Fn(&[f32]) -> bool) -> Vec<Vec<usize>> {
         let mut open: Vec<bool> = self.values.chunks_exact(self.channels).map(passes).collect();
@@ -165,58 +141,46 @@ pub(crate) fn zone_chance(cell: &[f32], zone: Zone) -> f32 {
     softmax(&cell[coarse::ZONES]).nth(zone as usize).unwrap_or(0.0)
 }
 
+#[derive(Clone)]
 pub(crate) struct Maps {
     pub coarse: Map,
     pub fine: Map,
     pub marks: Map,
 }
 
-pub(crate) struct MapNetwork {
-    detector: Network,
-    marks: Network,
-}
+impl Maps {
+    /// About how many of the frame's pixels make a dp.
+    pub(crate) fn dp(&self) -> f32 {
+        0.9 * self.coarse.cell[0] / network::COARSE_CELL as f32
+    }
 
-impl MapNetwork {
-    pub(crate) fn load(weights: &Weights) -> Result<Self, ModelError> {
-        let network = weights.load(Model::Detector, pool::threads())?;
-        if network.metadata("layout")? == "1" {
-            Ok(Self { detector: network, marks: weights.load(Model::Marks, pool::threads())? })
-        } else {
-            Err(network.fault("its layout is not version 1"))
+    fn each(&mut self) -> [&mut Map; 3] {
+        [&mut self.coarse, &mut self.fine, &mut self.marks]
+    }
+
+    /// Takes `kept` from the maps of `part`. Both are in the pixels of the networks' input.
+    fn paste(&mut self, mut maps: Self, part: Rect, kept: Rect) {
+        for (whole, piece) in self.each().into_iter().zip(maps.each()) {
+            let side = part.width() as usize / piece.columns;
+            let cells = |from: i32, to: i32| from as usize / side..to as usize / side;
+            let (columns, [left, top]) =
+                (cells(kept.left, kept.right), [part.left, part.top].map(|at| at as usize / side));
+            for row in cells(kept.top, kept.bottom) {
+                let from = ((row - top) * piece.columns + columns.start - left) * piece.channels;
+                let (to, length) =
+                    ((row * whole.columns + columns.start) * whole.channels, columns.len() * whole.channels);
+                whole.values[to..to + length].copy_from_slice(&piece.values[from..from + length]);
+            }
         }
     }
 
-    pub(crate) fn run(&mut self, frame: &Frame) -> Result<Maps, ModelError> {
-        let (width, height) = input_size(frame.width(), frame.height());
-        let pixels = patch::resize(frame.pixels(), PixelType::U8x3, frame.pixels().dimensions(), (width, height));
-        let shape = [1, height as usize, width as usize, 3];
-        let ([coarse, fine], [marks]) = (self.detector.run(&shape, &[&pixels])?, self.marks.run(&shape, &[&pixels])?);
-        let map = |network: &Network, tensor: tapsight_models::Tensor, expected, reach_channel, reach_unit| match tensor
-            .shape[..]
-        {
-            [1, rows @ (1..), columns @ (1..), channels] if channels == expected => {
-                let cell = [frame.width() as f32 / columns as f32, frame.height() as f32 / rows as f32];
-                Ok(Map { columns, rows, channels, values: tensor.values, cell, reach_channel, reach_unit })
-            }
-            _ => Err(network.fault("its maps have the wrong shape")),
-        };
-        Ok(Maps {
-            coarse: map(&self.detector, coarse, coarse::COUNT, coarse::REACH, 3.0)?,
-            fine: map(&self.detector, fine, fine::COUNT, fine::REACH, 2.5)?,
-            marks: map(&self.marks, marks, marks::COUNT, marks::REACH, 1.0)?,
-        })
+    /// A part of a screen cannot tell what scrolls, or what a dialog covers, so that comes from a look at all of it.
+    fn take_areas_from(&mut self, whole: &Map) {
+        const AREAS: Range<usize> = coarse::SCROLLS..coarse::ZONES.end;
+        for cell in 0..self.coarse.len() {
+            let [x, y] = self.coarse.centre(cell);
+            let known = whole.at(whole.cell_at(Point::new(x as i32, y as i32)));
+            self.coarse.at_mut(cell)[AREAS].copy_from_slice(&known[AREAS]);
+        }
     }
-}
-
-/// About how many of a frame's pixels make a dp.
-pub(crate) fn dp(frame: &Frame) -> f32 {
-    0.9 * frame.width() as f32 / input_size(frame.width(), frame.height()).0 as f32
-}
-
-/// About one pixel a dp. A squarish frame is taken for a tablet, which has more dp across.
-fn input_size(width: u32, height: u32) -> (u32, u32) {
-    let ratio = width.max(height) as f32 / width.min(height) as f32;
-    let short = if ratio >= 1.65 { 352 } else { 512 };
-    let long = ((short as f32 * ratio / 32.0).round().min(128.0) as u32) * 32;
-    if width <= height { (short, long) } else { (long, short) }
 }

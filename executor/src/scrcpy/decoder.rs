@@ -1,0 +1,31 @@
+//! H.264, which only a build with the `scrcpy` feature decodes.
+
+use tapsight_screen::Frame;
+
+use super::no_stream;
+use crate::DeviceError;
+
+pub(super) fn check_built_in() -> Result<(), DeviceError> {
+    if cfg!(feature = "scrcpy") { Ok(()) } else { Err(no_stream("this build lacks the `scrcpy` feature")) }
+}
+
+/// A function from each packet to the picture that it completes, if any.
+#[cfg(feature = "scrcpy")]
+pub(super) fn new() -> std::io::Result<impl FnMut(&[u8]) -> std::io::Result<Option<Frame>>> {
+    use openh264::formats::YUVSource;
+
+    let mut decoder = openh264::decoder::Decoder::new().map_err(std::io::Error::other)?;
+    Ok(move |packet: &[u8]| {
+        let picture = decoder.decode(packet).map_err(|_| std::io::Error::other("its video cannot be decoded"))?;
+        Ok(picture.and_then(|picture| {
+            let ((width, height), mut pixels) = (picture.dimensions(), vec![0; picture.rgb8_len()]);
+            picture.write_rgb8(&mut pixels);
+            Frame::from_rgb(width as u32, height as u32, pixels)
+        }))
+    })
+}
+
+#[cfg(not(feature = "scrcpy"))]
+pub(super) fn new() -> std::io::Result<fn(&[u8]) -> std::io::Result<Option<Frame>>> {
+    Err(std::io::ErrorKind::Unsupported.into())
+}

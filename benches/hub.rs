@@ -1,4 +1,4 @@
-//! Loads the hub over loopback at a fixed rate, against a million stored corrections in SQLite.
+//! Loads the hub over loopback at a fixed rate, against a million stored corrections in SQLite, and then crowds it.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
@@ -11,6 +11,7 @@ use tapsight_dictionary::{Correction, Kind};
 const ACCOUNTS: usize = 1000;
 const CLIENTS: usize = 20;
 const SECONDS: usize = 20;
+const IDLE_CONNECTIONS: usize = 2000;
 /// A thousand words for each account. Every account's first hundred are the same, and so are global.
 const FILL: &str = "
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000)
@@ -39,6 +40,18 @@ fn client(url: &str, tokens: &[String], start: Instant, rate: usize) -> Result<V
         Ok(due.elapsed())
     };
     (0..SECONDS * rate / CLIENTS).map(time).collect()
+}
+
+/// Each sync makes a new connection.
+fn beside_idle_connections(url: &str, token: &str) -> Result<Duration> {
+    let address = url.split('/').nth(2).context("no address")?;
+    let _idle = (0..IDLE_CONNECTIONS).map(|_| std::net::TcpStream::connect(address)).collect::<Result<Vec<_>, _>>()?;
+    let time = |_| {
+        let (start, agent) = (Instant::now(), ureq::Agent::config_builder().proxy(None).build().new_agent());
+        agent.post(url).header("Authorization", format!("Bearer {token}")).send("{}")?.body_mut().read_to_string()?;
+        Ok(start.elapsed())
+    };
+    (0..20).map(time).collect::<Result<Vec<_>>>()?.into_iter().max().context("no times")
 }
 
 fn main() -> Result<()> {
@@ -77,6 +90,7 @@ fn main() -> Result<()> {
         clients.into_iter().map(|client| client.join().ok().context("a client panicked")?).collect::<Result<Vec<_>>>()
     });
     let reached = (SECONDS * rate) as f64 / start.elapsed().as_secs_f64();
+    let crowded = beside_idle_connections(url, &tokens[0]);
     hub.kill().and_then(|()| hub.wait())?;
     let mut times = times?.concat();
     times.sort();
@@ -84,5 +98,6 @@ fn main() -> Result<()> {
     println!(
         "hub on SQLite with {stored} corrections: {reached:.0} sync requests a second, each a write; median {median:.1?}, p99 {tail:.1?}"
     );
+    println!("with {IDLE_CONNECTIONS} idle connections held open, the slowest of 20 syncs took {:.1?}", crowded?);
     Ok(())
 }

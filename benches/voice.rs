@@ -11,11 +11,11 @@ use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 use tapsight_agent::Agent;
 use tapsight_dictionary::{Correction, Dictionary, Kind, Response, are_similar, lessons};
-use tapsight_executor::{Device, Server};
+use tapsight_executor::{Capture, Device, Server};
 use tapsight_matching::Matcher;
 use tapsight_perception::Perceiver;
 use tapsight_screen::{Frame, Rect};
-use tapsight_simulator::{DEMO_APP, Simulator};
+use tapsight_simulator::{DEMO_APP, Habit, Simulator};
 use tapsight_voice::{
     Context, Ear, Event, Hearing, Input, Order, RATE, Registry, Session, Status, Transcriber, normalised, read_wav,
     understand,
@@ -212,11 +212,26 @@ impl Bench {
 
     /// Plays commands in real time into a session on the simulated phone.
     fn latency(&self) -> Result<()> {
+        for (name, habits, capture) in [
+            ("no costs, screencap", &[][..], Capture::Screencap),
+            ("real costs, screencap", &[Habit::RealCosts], Capture::Screencap),
+            ("real costs, stream", &[Habit::RealCosts], Capture::Scrcpy),
+        ] {
+            let median = self.time_to_tap(habits, capture)?;
+            println!(
+                "from the end of speech until the tap has been made, {PAUSE:?} pause, {name}: median {median:.0?}"
+            );
+        }
+        Ok(())
+    }
+
+    fn time_to_tap(&self, habits: &[Habit], capture: Capture) -> Result<Duration> {
         let phone = Simulator::start(&Path::new(env!("CARGO_BIN_EXE_tapsight")).with_file_name("tapsight-simulator"))?;
         phone.reset(DEMO_APP)?;
         phone.evaluate("state.user = 'ada@example.com'; show()")?;
+        phone.set_habits(habits)?;
         let agent = Agent::new(
-            Device::connect(Server::at("127.0.0.1", phone.leads.adb_port), None)?,
+            Device::connect_with(Server::at("127.0.0.1", phone.leads.adb_port), None, capture)?,
             Perceiver::new(&Default::default())?,
         )?;
         let ((session, events), (microphone, pieces)) =
@@ -249,12 +264,7 @@ impl Bench {
         session.give(Input::End);
         events.iter().for_each(drop);
         times.sort();
-        println!(
-            "from the end of speech until the tap has been made: median {:.0?} of {} (simulated phone, {PAUSE:?} pause)",
-            times[times.len() / 2],
-            times.len()
-        );
-        Ok(())
+        Ok(times[times.len() / 2])
     }
 
     fn dictionary(&self) -> Result<()> {

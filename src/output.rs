@@ -1,7 +1,9 @@
 //! Results on standard output, and everything else on standard error.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use unicode_width::UnicodeWidthStr;
@@ -83,8 +85,22 @@ pub fn show_warnings() {
     }
 }
 
-/// Writes a file, and makes its folder if need be.
-pub fn save(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| std::fs::write(path, bytes));
+/// Leaves the file as it was unless all can be written.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (path, old) = (path.canonicalize().unwrap_or(path.to_owned()), path.metadata().ok());
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A pipe or a terminal cannot be replaced.
+        return std::fs::write(path, bytes);
+    }
+    let mut new = tempfile::Builder::new().make_in(path.with_file_name(""), |path| File::create_new(path))?;
+    old.map_or(Ok(()), |old| new.as_file().set_permissions(old.permissions()))?;
+    new.as_file_mut().write_all(bytes)?;
+    new.as_file().sync_all()?;
+    Ok(new.persist(path).map(drop)?)
+}
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let written = std::fs::create_dir_all(path.with_file_name("")).and_then(|()| replace(path, bytes.as_ref()));
     written.map_err(|error| anyhow::anyhow!("{} cannot be written ({error}); name another file", path.display()))
 }

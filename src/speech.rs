@@ -1,5 +1,6 @@
 //! What `say`, `listen` and `console` share: their flags, the dictionary, and how a session's events are printed.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -38,6 +39,9 @@ pub struct Listening {
     /// What ends "stop listening"
     #[arg(long, value_name = "WORDS", default_value = "start listening", value_parser = crate::commands::phrase)]
     wake_phrase: String,
+    /// Where each saved scenario gets a folder
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    scenario_dir: PathBuf,
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
@@ -81,6 +85,7 @@ impl Listening {
         let mut options = self.recognition.options(settings)?;
         options.mode = if self.mode.eq_ignore_ascii_case("turtle") { Mode::Turtle } else { Mode::Rabbit };
         (options.prompt_time, options.wake_phrase) = (Duration::from_secs(self.prompt_time), self.wake_phrase.clone());
+        options.scenario_folder = self.scenario_dir.clone();
         Ok(options)
     }
 }
@@ -106,6 +111,7 @@ pub fn print(event: &Event) -> std::io::Result<()> {
         Event::Prompt { original, correction, .. } => {
             output::print(format_args!("🧠 Learn that {original:?} means {correction:?}? ✓ yes  ✗ no"))
         }
+        Event::Step { number, text, .. } => output::print(format_args!("  {number}. {text}")),
         Event::Answered { response, .. } => output::print(format_args!("🧠 {}", response.name())),
         Event::Help { phrases } => output::print(phrases.join("\n")),
         Event::Notice { text, .. } => {

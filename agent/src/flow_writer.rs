@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tapsight_planner::{Control, Secrets};
-use tapsight_screen::{Direction, Key, Point, Role};
+use tapsight_screen::{Direction, Element, Key, Point, Role, Screen, State};
 
 use crate::action::pinch_scale;
 use crate::perform::PULL_PERCENT;
@@ -31,6 +31,11 @@ fn literal(text: &str) -> String {
 /// Text that means itself in a pattern. Libraries also escape `#`, `-` and `&`, which only makes a flow harder to read.
 fn escaped(text: &str) -> String {
     text.chars().flat_map(|c| "\\.+*?()|[]{}^$".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// A command that fails, and says why, unless the flow was given this variable.
+fn check_for(name: &str) -> String {
+    format!("assertTrue: {{condition: \"${{{name} !== undefined}}\", label: \"The flow is run with -e {name}=...\"}}")
 }
 
 impl FlowWriter {
@@ -73,6 +78,63 @@ impl FlowWriter {
         self.add(&[Action::typing(text)]);
     }
 
+    /// Adds values that have turned out to be secret.
+    pub fn add_secrets(&mut self, secrets: &Secrets) {
+        self.secrets.add_all(secrets);
+    }
+
+    /// Adds a command as it is written, without its dash.
+    pub fn add_command(&mut self, yaml: &str) {
+        self.lines.push(format!("- {}", yaml.trim().replace('\n', "\n  ")));
+    }
+
+    /// Adds an assertion that an element of the screen shows, with those of its states that sight is sure of. False if
+    /// the element has no name to be found by.
+    pub fn add_assertion(&mut self, element: &Element, screen: &Screen) -> bool {
+        let mut control = Control::for_element(element, screen);
+        if control.role == Role::Slider {
+            control.role = Role::Text;
+        }
+        let selector = self.selector(&control.into());
+        let is_sure = |state| !element.unsure.contains(&state);
+        let states = [
+            (element.role.is_toggle() && is_sure(State::Checked))
+                .then(|| format!("checked: {}", element.is(State::Checked))),
+            (element.is(State::Selected) && is_sure(State::Selected)).then(|| "selected: true".into()),
+            (element.is(State::Disabled) && is_sure(State::Disabled)).then(|| "enabled: false".into()),
+        ];
+        let states: String = states.into_iter().flatten().map(|state| format!(", {state}")).collect();
+        self.add_command(&match selector.strip_suffix('}') {
+            _ if selector.starts_with("{point") => return false,
+            _ if states.is_empty() => format!("assertVisible: {selector}"),
+            Some(fields) => format!("assertVisible: {fields}{states}}}"),
+            None => format!("assertVisible: {{text: {selector}{states}}}"),
+        });
+        true
+    }
+
+    /// Adds an assertion that what the locator means does not show.
+    pub fn add_absence(&mut self, locator: &Locator) {
+        self.add_command(&format!("assertNotVisible: {}", self.selector(locator)));
+    }
+
+    /// Takes out the commands so far, to be edited, each as [`FlowWriter::add_command`] takes it. The variables stay, and
+    /// the checks for them are left to [`FlowWriter::with_commands`].
+    pub fn take_commands(&mut self) -> Vec<String> {
+        let text = std::mem::take(&mut self.lines).iter().map(|line| format!("\n{line}")).collect::<String>();
+        let commands = text.split("\n- ").skip(1).map(|command| command.replace("\n  ", "\n"));
+        commands.filter(|command| self.variables.iter().all(|(name, _)| check_for(name) != *command)).collect()
+    }
+
+    /// A flow of just these commands, and only the variables that they use. It first checks that it was given those.
+    pub fn with_commands(&self, commands: &[String]) -> Self {
+        let mut flow = Self { lines: Vec::new(), ..self.clone() };
+        flow.variables.retain(|(name, _)| commands.iter().any(|command| command.contains(&format!("${{{name}}}"))));
+        let checks: Vec<_> = flow.variables.iter().map(|(name, _)| check_for(name)).collect();
+        checks.iter().chain(commands).for_each(|command| flow.add_command(command));
+        flow
+    }
+
     fn commands(&mut self, action: &Action, rest: &[Action]) -> Vec<String> {
         let upper = |way: Direction| way.name().to_uppercase();
         let stroke = |from: &Point, to: &Point, millis: u128| {
@@ -101,7 +163,13 @@ impl FlowWriter {
             }
             Action::Swipe(finger) => format!("swipe: {{direction: {}}}", upper(*finger)),
             Action::Stroke { from, to, duration } => stroke(from, to, duration.as_millis()),
-            Action::Drag { from, to } => stroke(from, to, 2000),
+            Action::Drag { from, to } => {
+                format!(
+                    "dragAndDrop: {{from: {}, to: {}}}",
+                    self.selector(&(*from).into()),
+                    self.selector(&(*to).into())
+                )
+            }
             Action::TwoFingers { from, to, duration } => {
                 let [start, end] = [from, to].map(|[a, b]| Point::new(a.x.midpoint(b.x), a.y.midpoint(b.y)));
                 match pinch_scale(from, to) {
@@ -143,7 +211,8 @@ impl FlowWriter {
         literal(&parts.into_iter().map(escaped).collect::<Vec<_>>().join(".*"))
     }
 
-    fn selector(&self, locator: &Locator) -> String {
+    /// The YAML of the selector that it writes for a locator.
+    pub fn selector(&self, locator: &Locator) -> String {
         let Control { label, role, twin, is_icon, percent: [x, y], .. } = match locator {
             Locator::Control(control) => &**control,
             Locator::Point(Point { x, y }) => return format!("{{point: \"{x},{y}\"}}"),
@@ -174,10 +243,7 @@ impl FlowWriter {
             return vec![format!("inputText: {}", literal(text))];
         }
         let name = self.variable(text);
-        let check = format!(
-            "assertTrue: {{condition: \"${{{name} !== undefined}}\", label: \"The flow is run with -e {name}=...\"}}"
-        );
-        vec![check, format!("inputText: ${{{name}}}")]
+        vec![check_for(name), format!("inputText: ${{{name}}}")]
     }
 
     fn variable(&mut self, text: &str) -> &str {

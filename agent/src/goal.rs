@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use tapsight_models::{ChatModel, Ollama};
 use tapsight_planner::{
-    Adviser, AppMap, Brief, Effect, Ending, Goal, GoalError, MapError, Next, Policy, Pursuit, Route, Secrets, Step,
-    Values, is_home_screen,
+    Adviser, AppMap, Brief, Effect, Ending, Gate, Goal, GoalError, MapError, Next, Policy, Pursuit, Route, Secrets,
+    Step, Values, is_home_screen,
 };
 
 use crate::{Action, Agent, AgentError, CrashWatch, StepOptions};
+
+type Ask<'a> = &'a dyn Fn(&str, &str) -> bool;
 
 /// Leaves alone what costs money, destroys data, sends to other people or signs out.
 pub fn default_policy() -> Policy {
@@ -89,7 +91,7 @@ impl GoalOptions {
             .map_or_else(AppMap::in_memory, |folder| AppMap::open(folder, app))
     }
 
-    fn pursuit(&self, goal: &Goal, app: &str) -> Result<Pursuit, MapError> {
+    fn pursuit(&self, goal: &Goal, app: &str, asks_first: bool) -> Result<Pursuit, MapError> {
         let ollama = || {
             Ollama::new(self.language_model.as_ref()?, self.model_timeout)
                 .inspect_err(|error| log::warn!("{error}"))
@@ -97,7 +99,9 @@ impl GoalOptions {
         };
         let adviser =
             self.llm.clone().map(Adviser::chat).or_else(|| ollama().map(Adviser::new)).filter(|_| self.may_replan);
-        let pursuit = Pursuit::new(goal, self.brief(app), self.map(app)?)
+        let mut brief = self.brief(app);
+        brief.asks_first = asks_first;
+        let pursuit = Pursuit::new(goal, brief, self.map(app)?)
             .advised_by(adviser.map(|adviser| adviser.showing_pictures(self.llm_sees_pictures)));
         Ok(self.route.iter().fold(pursuit, |pursuit, route| pursuit.following(route, self.may_replan)))
     }
@@ -193,11 +197,33 @@ impl Agent {
         options: &GoalOptions,
         tell: &mut dyn FnMut(&str, &str) -> ControlFlow<()>,
     ) -> Result<Attempt, AgentError> {
+        self.pursue_with(goal, options, tell, None)
+    }
+
+    /// As [`Agent::pursue`], where a step that the policy names is taken only if `ask` agrees, whatever the goal asks
+    /// for. That is given the step and its kind of harm.
+    pub fn pursue_asking(
+        &mut self,
+        goal: &Goal,
+        options: &GoalOptions,
+        tell: &mut dyn FnMut(&str, &str) -> ControlFlow<()>,
+        ask: Ask,
+    ) -> Result<Attempt, AgentError> {
+        self.pursue_with(goal, options, tell, Some(ask))
+    }
+
+    fn pursue_with(
+        &mut self,
+        goal: &Goal,
+        options: &GoalOptions,
+        tell: &mut dyn FnMut(&str, &str) -> ControlFlow<()>,
+        ask: Option<Ask>,
+    ) -> Result<Attempt, AgentError> {
         self.device.pass_lock_screen()?;
         self.settle()?;
         let (mut seen, mut crashes) = (self.snapshot()?, CrashWatch::new(&self.device)?);
         let first_app = seen.package.clone().unwrap_or_default();
-        let mut pursuit = options.pursuit(goal, &first_app)?;
+        let mut pursuit = options.pursuit(goal, &first_app, ask.is_some())?;
         let (mut app, mut effect, mut history, mut steps) = (first_app.clone(), Effect::NotTaken, Vec::new(), 0);
         let mut has_opened_an_app = false;
         // An ending that the planner does not know of comes with its own verdict.
@@ -218,9 +244,15 @@ impl Agent {
             };
             self.secrets.add_all(pursuit.secrets());
             if decision.step != Step::Wait {
+                let step = self.secrets.masked(decision.step.to_string());
+                let mut is_declined = |ask: Ask| {
+                    let harm =
+                        Gate::new(options.policy.clone()).check(&decision.step, &seen.sight.screen, &mut self.matcher);
+                    harm.is_some_and(|harm| !ask(&step, &harm))
+                };
                 if steps >= options.most_steps {
                     break (None, format!("after {steps} steps, {}", pursuit.gap()));
-                } else if tell(&self.secrets.masked(decision.step.to_string()), &decision.reason).is_break() {
+                } else if ask.is_some_and(&mut is_declined) || tell(&step, &decision.reason).is_break() {
                     break (Some(pursuit.ending()), "it was stopped".into());
                 }
                 steps += 1;

@@ -1,7 +1,7 @@
 //! Sends the session's events to every open page, and keeps what a page that opens later needs.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::extract::ws::Message;
 use serde_json::json;
@@ -12,10 +12,20 @@ use crate::Shared;
 
 const PICTURE_SIDE: u32 = 540;
 const MOST_ENTRIES_SHOWN: usize = 200;
+const COMMANDS_KEPT: u64 = 20;
+
+/// What a message is the latest of. A page that opens is sent them in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Slot {
+    Named(&'static str),
+    Command(u64),
+    Step(u64),
+    Prompt,
+}
 
 pub(crate) struct Broadcast {
     sender: broadcast::Sender<Message>,
-    latest: Mutex<BTreeMap<&'static str, Message>>,
+    latest: Mutex<BTreeMap<Slot, Message>>,
 }
 
 impl Default for Broadcast {
@@ -23,42 +33,56 @@ impl Default for Broadcast {
         let always = json!({"event": "always", "phrases": ALWAYS.split("; ").collect::<Vec<_>>()});
         Self {
             sender: broadcast::channel(256).0,
-            latest: Mutex::new([("always", Message::text(always.to_string()))].into()),
+            latest: Mutex::new([(Slot::Named("always"), Message::text(always.to_string()))].into()),
         }
     }
 }
 
 impl Broadcast {
-    /// With a name, it replaces the last of that name for pages to come.
-    fn send(&self, name: Option<&'static str>, message: Message) {
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        latest.extend(name.map(|name| (name, message.clone())));
+    fn latest(&self) -> MutexGuard<'_, BTreeMap<Slot, Message>> {
+        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn send(&self, slot: Option<Slot>, message: Message) {
+        let mut latest = self.latest();
+        latest.extend(slot.map(|slot| (slot, message.clone())));
+        if let Some(Slot::Command(newest)) = slot {
+            latest
+                .retain(|slot, _| !matches!(slot, Slot::Command(id) | Slot::Step(id) if id + COMMANDS_KEPT <= newest));
+        }
         // No page may be open.
         self.sender.send(message).ok();
     }
 
+    /// The present state, closed by a message that says so, and then the news.
     pub(crate) fn join(&self) -> (Vec<Message>, broadcast::Receiver<Message>) {
-        let latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        (latest.values().cloned().collect(), self.sender.subscribe())
+        let (latest, end) = (self.latest(), Message::text(json!({"event": "caught_up"}).to_string()));
+        (latest.values().cloned().chain([end]).collect(), self.sender.subscribe())
     }
 }
 
 impl Shared {
     pub(crate) fn publish(&self, event: &Event) {
-        let name = match event {
+        let slot = match event {
             Event::Screen { frame, .. } => {
                 frame
                     .thumbnail(PICTURE_SIDE, &[])
                     .into_iter()
-                    .for_each(|jpeg| self.broadcast.send(Some("picture"), Message::binary(jpeg)));
-                Some("screen")
+                    .for_each(|jpeg| self.broadcast.send(Some(Slot::Named("picture")), Message::binary(jpeg)));
+                Some(Slot::Named("screen"))
             }
-            Event::State { .. } => Some("state"),
+            Event::State { .. } => Some(Slot::Named("state")),
+            Event::Targets { .. } => Some(Slot::Named("targets")),
+            Event::Recording { .. } => Some(Slot::Named("recording")),
+            Event::Speaking { .. } => Some(Slot::Named("speaking")),
+            Event::Command { id, .. } => Some(Slot::Command(*id)),
+            Event::Step { command, .. } => Some(Slot::Step(*command)),
+            Event::Prompt { .. } | Event::Answered { .. } => Some(Slot::Prompt),
             _ => None,
         };
         let mut json = json!(event);
         json["notes"] = json!(event.sound());
-        self.broadcast.send(name, Message::text(json.to_string()));
+        self.broadcast.send(slot, Message::text(json.to_string()));
         if matches!(event, Event::Answered { .. } | Event::Command { status: Status::Done, .. }) {
             self.publish_dictionary(None);
         }

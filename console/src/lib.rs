@@ -3,20 +3,31 @@
 mod broadcast;
 mod guard;
 mod socket;
+mod token;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
-use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
-use axum::response::Html;
 use axum::routing::get;
 use tapsight_dictionary::Dictionary;
 use tapsight_voice::{Event, Session};
 
 use broadcast::Broadcast;
+pub use token::TokenError;
+
+const SCRIPTS: [(&str, &str); 8] = [
+    ("bubbles", include_str!("../page/bubbles.js")),
+    ("console", include_str!("../page/console.js")),
+    ("hearing", include_str!("../page/hearing.js")),
+    ("link", include_str!("../page/link.js")),
+    ("microphone", include_str!("../page/microphone.js")),
+    ("mirror", include_str!("../page/mirror.js")),
+    ("recorder", include_str!("../page/recorder.js")),
+    ("speaking", include_str!("../page/speaking.js")),
+];
 
 /// The console cannot listen.
 #[derive(Debug, thiserror::Error)]
@@ -73,15 +84,19 @@ impl Console {
             dictionary: Mutex::new(dictionary),
             broadcast: Broadcast::default(),
         });
-        let file = |kind: &'static str, text: &'static str| get(move || async move { ([(CONTENT_TYPE, kind)], text) });
-        let page = |State(shared): State<Arc<Shared>>| async move {
-            Html(include_str!("../page/index.html").replace("TOKEN", &shared.token))
+        // Every request needs the token, and so does each script's import of another.
+        let file = |kind: &'static str, text: &str| {
+            let text =
+                text.replace("TOKEN", &shared.token).replace(".js\";", &format!(".js?token={}\";", shared.token));
+            get(move || async move { ([(CONTENT_TYPE, kind)], text) })
         };
-        let routes = Router::new()
-            .route("/", get(page))
+        let routes = SCRIPTS
+            .iter()
+            .fold(Router::new(), |routes, (name, text)| {
+                routes.route(&format!("/{name}.js"), file("text/javascript", text))
+            })
+            .route("/", file("text/html; charset=utf-8", include_str!("../page/index.html")))
             .route("/style.css", file("text/css", include_str!("../page/style.css")))
-            .route("/console.js", file("text/javascript", include_str!("../page/console.js")))
-            .route("/microphone.js", file("text/javascript", include_str!("../page/microphone.js")))
             .route("/socket", get(socket::upgrade))
             .layer(axum::middleware::from_fn_with_state(shared.clone(), guard::check))
             .with_state(shared.clone());

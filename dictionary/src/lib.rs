@@ -24,6 +24,7 @@ pub use lookup::Rewrite;
 pub use similarity::{are_similar, lessons, sound_likeness};
 pub use store::Dictionary;
 pub use sync::{Account, Synced};
+#[allow(deprecated)]
 pub use transfer::MOST_IMPORT_BYTES;
 
 /// Why the dictionary or the hub cannot be used. Each message names the fix.

@@ -179,8 +179,9 @@ impl Dictionary {
         }
         for change in reply.changes.iter().filter(|change| change.fault().is_none()) {
             let (kind, original, correction) = key(&change.correction);
-            let newer = "INSERT INTO shared VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT DO UPDATE SET changed = ?4, deleted = ?5, pending = 0 WHERE (?4, ?5) > (changed, deleted)";
-            if db.execute(newer, (kind, original, correction, change.changed, change.deleted))? == 0 {
+            let newer = "INSERT INTO shared VALUES (?1, ?2, ?3, ?4, ?5, 0) ON CONFLICT DO UPDATE SET changed = ?4, deleted = ?5, pending = 0 WHERE (?4, ?5) > (changed, deleted) OR (changed > ?6 AND NOT pending)";
+            let horizon = reply.horizon.unwrap_or(i64::MAX);
+            if db.execute(newer, (kind, original, correction, change.changed, change.deleted, horizon))? == 0 {
                 continue;
             } else if change.deleted {
                 db.execute(
@@ -192,7 +193,9 @@ impl Dictionary {
                     .unwrap_or_else(|| Entry::new(&change.correction, Response::Accepted, true));
                 put(&db, &Entry { response: Response::Accepted, verified: true, ..own })?;
             }
-            count += 1;
+            // A change of our own comes back if the hub has dated it anew.
+            let is_own = |sent: &Change| sent.correction == change.correction && sent.deleted == change.deleted;
+            count += usize::from(!request.changes.iter().any(is_own));
         }
         if let Some(globals) = &reply.globals {
             db.execute("DELETE FROM globals", [])?;

@@ -6,7 +6,8 @@ use crate::store::{find, put, queue};
 use crate::{Correction, Dictionary, DictionaryError, Entry, Response};
 
 const VERSION: u32 = 1;
-/// A larger file is refused.
+/// No import is held to this size.
+#[deprecated(note = "an import may be of any size")]
 pub const MOST_IMPORT_BYTES: usize = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -24,10 +25,13 @@ impl Dictionary {
 
     /// Adds all of an export or none of it, and gives how many entries were new. An answer given here stands.
     pub fn import(&mut self, text: &str) -> Result<usize, DictionaryError> {
-        if text.len() > MOST_IMPORT_BYTES {
-            return Err(DictionaryError::Import("the file is over the limit of 64 MiB".into()));
-        }
-        let export: Export = serde_json::from_str(text).map_err(|error| DictionaryError::Import(error.to_string()))?;
+        self.import_from(text.as_bytes())
+    }
+
+    /// As [`Dictionary::import`], from UTF-8 of any length. What is no export is refused at its first wrong byte.
+    pub fn import_from(&mut self, json: impl std::io::Read) -> Result<usize, DictionaryError> {
+        let export: Export = serde_json::from_reader(std::io::BufReader::new(json))
+            .map_err(|error| DictionaryError::Import(error.to_string()))?;
         if export.version != VERSION {
             return Err(DictionaryError::Import(format!(
                 "its format is version {}, which needs a newer tapsight",

@@ -62,4 +62,7 @@ pub struct Reply {
     pub globals_version: i64,
     /// All global words, the most verified first, unless the client has them already.
     pub globals: Option<Vec<Correction>>,
+    /// The latest time that the hub believes. A change that is dated later loses to any that follows it.
+    #[serde(default)]
+    pub horizon: Option<i64>,
 }

@@ -108,6 +108,11 @@ impl Device {
         self.frames.stream_name(self)
     }
 
+    /// Whether its frames come from a video stream just now.
+    pub fn is_streaming(&self) -> bool {
+        self.frames.is_streaming()
+    }
+
     pub(crate) fn frame(&self) -> Result<Frame, DeviceError> {
         self.check_interrupt()?;
         self.frames.capture(self).inspect(|frame| self.display().note_frame(frame))

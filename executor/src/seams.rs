@@ -45,6 +45,11 @@ pub trait FrameSource: Part {
         Ok(vec![self.capture(device)?])
     }
 
+    /// Whether its frames come from a video stream just now.
+    fn is_streaming(&self) -> bool {
+        false
+    }
+
     /// Starts its video stream, and says what sends it.
     fn stream_name(&self, _device: &Device) -> Result<String, DeviceError> {
         Err(DeviceError::NoStream("this device has none".into()))

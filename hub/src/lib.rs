@@ -2,13 +2,13 @@
 //! serve one PostgreSQL.
 
 mod admin;
+mod connections;
 mod metrics;
 mod queue;
 mod routes;
 mod store;
 mod sync;
 
-use std::net::SocketAddr;
 use std::num::NonZeroU32;
 
 pub use admin::{AccountSummary, Candidate};
@@ -35,6 +35,6 @@ pub enum HubError {
 /// Serves until the process ends. Each account may make `rate` requests a second, and so may each address that has no
 /// valid token.
 pub async fn serve(store: Store, listener: tokio::net::TcpListener, rate: NonZeroU32) -> Result<(), HubError> {
-    let listener = axum::serve::ListenerExt::tap_io(listener, |stream| _ = stream.set_nodelay(true));
-    Ok(axum::serve(listener, routes::router(store, rate).into_make_service_with_connect_info::<SocketAddr>()).await?)
+    connections::serve(listener, routes::router(store, rate)).await;
+    Ok(())
 }

@@ -10,6 +10,12 @@ use crate::admin::hashed;
 use crate::{QUORUM, Store};
 
 const MOST_GLOBALS: i64 = 10_000;
+/// How far ahead of the hub's a client's clock may be and still be believed.
+const MAX_CLOCK_LEAD_MILLIS: i64 = 5 * 60 * 1000;
+
+fn now() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
+}
 
 /// Whose token it is, and how things stood when it was checked.
 #[derive(Clone, Copy)]
@@ -56,7 +62,8 @@ async fn reserve(db: &mut AnyConnection, account: i64, count: usize) -> sqlx::Re
 
 /// Keeps those changes that are newer than what it has.
 pub(crate) async fn keep(db: &mut AnyConnection, account: i64, changes: &[Change]) -> sqlx::Result<Kept> {
-    let mut steps = BTreeMap::new();
+    let (mut steps, now) = (BTreeMap::new(), now());
+    let horizon = now + MAX_CLOCK_LEAD_MILLIS;
     let last = reserve(db, account, changes.len()).await?;
     for (sequence, Change { correction: key, changed, deleted, .. }) in (last - changes.len() as i64 + 1..).zip(changes)
     {
@@ -68,8 +75,11 @@ pub(crate) async fn keep(db: &mut AnyConnection, account: i64, changes: &[Change
             .bind(&key.correction)
             .fetch_optional(&mut *db)
             .await?;
-        let new = (*changed, i64::from(*deleted));
-        if known.is_some_and(|known| known >= new) {
+        // A time from the future counts as now when it arrives, and as none once it is stored.
+        let believed = known.filter(|(changed, _)| *changed <= horizon);
+        let on_arrival = believed.map_or(now, |(changed, _)| now.max(changed + 1));
+        let new = (if *changed > horizon { on_arrival } else { *changed }, i64::from(*deleted));
+        if believed.is_some_and(|known| known >= new) {
             continue;
         }
         let sql = "INSERT INTO corrections VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (account, kind, original, correction) DO UPDATE SET changed = $5, deleted = $6, sequence = $7";
@@ -119,6 +129,7 @@ impl Store {
             self.keep(caller.id, &request.changes).await?
         };
         let mut reply = Reply::default();
+        reply.horizon = Some(now() + MAX_CLOCK_LEAD_MILLIS);
         // A cursor from the future is of a database that has since been restored from a backup.
         let cursor = if request.cursor > sequence && request.cursor != i64::MAX { 0 } else { request.cursor };
         (reply.cursor, reply.globals_version) = (sequence, caller.globals_version);

@@ -12,11 +12,13 @@ pub struct Brief {
     pub values: Values,
     /// What must not be touched unasked.
     pub policy: Policy,
+    /// The caller asks the user before each step that the policy names, so the planner may choose such a step.
+    pub asks_first: bool,
 }
 
 impl Brief {
     /// A brief with no values.
     pub fn new(app: &str, policy: Policy) -> Self {
-        Self { app: app.to_owned(), values: Values::default(), policy }
+        Self { app: app.to_owned(), values: Values::default(), policy, asks_first: false }
     }
 }

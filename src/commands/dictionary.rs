@@ -1,8 +1,8 @@
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tapsight_dictionary::{Account, Dictionary, Entry, MOST_IMPORT_BYTES, Response};
+use tapsight_dictionary::{Account, Dictionary, Entry, Response};
 
 use super::Outcome;
 use crate::{output, speech};
@@ -80,9 +80,8 @@ fn table(entries: &[Entry]) -> Result<()> {
 }
 
 fn import(dictionary: &mut Dictionary, file: &Path) -> Result<usize> {
-    let (mut bytes, file) = (Vec::new(), std::fs::File::open(file)?);
-    file.take(MOST_IMPORT_BYTES as u64 + 4).read_to_end(&mut bytes)?;
-    Ok(dictionary.import(&encoding_rs::UTF_8.decode(&bytes).0)?)
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    Ok(dictionary.import_from(decoder.strip_bom(true).build(std::fs::File::open(file)?))?)
 }
 
 pub fn run(args: &Args, _: &crate::settings::Settings) -> Result<Outcome> {

@@ -54,7 +54,7 @@ fn pipe_lines(session: &Session) {
         session.give(
             match String::from_utf8_lossy(&line).trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}') {
                 key @ ("y" | "n") => Input::Answer(key == "y"),
-                words => Input::Say(words.to_owned()),
+                words => Input::Type(words.to_owned()),
             },
         );
     }
@@ -75,7 +75,10 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
 
     let handle = session.clone();
     let mut feed = Some(move || {
-        let hearing = ear.map(|ear| handle.listen(ear, pieces));
+        let hearing = ear.map(|ear| match source {
+            Source::Microphone => handle.listen_live(ear, pieces),
+            _ => handle.listen(ear, pieces),
+        });
         if source == Source::Pcm {
             pipe_pcm(resampler, &sound)
         } else {

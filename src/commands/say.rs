@@ -71,12 +71,16 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
 
 fn show_match(args: &Args, heard: &str, registry: &tapsight_voice::Registry) -> Result<Outcome> {
     let (mut context, dictionary) = (Context::default(), speech::dictionary()?);
-    context.threshold = args.recognition.threshold;
+    (context.threshold, context.is_typed) = (args.recognition.threshold, args.wav.is_none());
     let (mut matcher, mut outcome) = (Matcher::default(), Outcome::Done);
     for heard in Some(clauses(heard)).filter(|clauses| !clauses.is_empty()).unwrap_or(vec![String::new()]) {
         let understood = understand(&heard, registry, &context, Some(&dictionary), &mut matcher)?;
-        let choices: Vec<_> =
-            understood.orders.iter().filter(|_| understood.order().is_none()).map(ToString::to_string).collect();
+        let choices: Vec<_> = understood
+            .orders
+            .iter()
+            .filter(|_| understood.order().is_none())
+            .map(|order| order.as_choice(registry.screen()))
+            .collect();
         let detail = understood.order().map_or(
             if choices.is_empty() { "nothing on the screen matches" } else { "it is ambiguous" }.into(),
             ToString::to_string,
@@ -114,7 +118,7 @@ fn carry_out(args: &Args, settings: &Settings, words: &dyn Fn(Hint) -> Result<St
                 if !heard.contains(char::is_alphanumeric) {
                     return show_match(args, "", &Default::default());
                 }
-                session.give(Input::Send(heard));
+                session.give(if args.wav.is_some() { Input::Say(heard) } else { Input::Send(heard) });
             }
             Event::Command { status: Status::Sent, .. } => {}
             Event::Command { status: Status::Confirming, .. } if args.yes => {

@@ -1,43 +1,31 @@
 //! The console's page in Chromium, through to the app's true state.
 
 use std::io::{Read, Write};
-use std::time::{Duration, Instant};
 
 use serde_json::json;
-use tapsight_simulator::Desktop;
+use tapsight_simulator::DEMO_APP;
 
-use crate::support::{Phone, Served, play, scratch, speech, write_wav};
+use crate::page::{Page, moments};
+use crate::support::{Phone, Served, Workspace, all_text_in, speech, text, write_wav};
 
 fn serve(phone: &Phone) -> Served {
     Served::start(phone.command().args(["console", "--port", "0", "--prompt-time", "120"]))
 }
 
-#[track_caller]
-fn shows(page: &mut Desktop, selector: &str, text: &str) {
-    let (start, script) = (Instant::now(), format!("document.querySelector({selector:?})?.innerText ?? ''"));
-    while !page.evaluate(&script).unwrap().as_str().unwrap().contains(text) {
-        assert!(
-            start.elapsed() < Duration::from_secs(120),
-            "no {text:?} in {selector}: {}",
-            page.evaluate("document.body.innerText").unwrap()
-        );
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-fn press(page: &mut Desktop, key: &str, modifiers: u8) {
-    let text = if key == "Enter" { "\r" } else { "" };
-    page.call(
-        "Input.dispatchKeyEvent",
-        json!({"type": "keyDown", "key": key, "code": key, "text": text, "modifiers": modifiers}),
-    )
-    .unwrap();
-}
-
-fn enter(page: &mut Desktop, words: &str) {
-    page.evaluate("document.getElementById('text').focus()").unwrap();
-    page.call("Input.insertText", json!({"text": words})).unwrap();
-    press(page, "Enter", 0);
+/// Where on the page the mirror shows the element with this label.
+fn mirrored(page: &mut Page, phone: &Phone, label: &str) -> [f64; 2] {
+    let screen = phone.run(&["see", "--json"]).screen();
+    let point = screen
+        .elements
+        .iter()
+        .rfind(|each| each.label == label || each.caption.as_deref() == Some(label))
+        .unwrap()
+        .point;
+    let (across, down) = (f64::from(point.x) / f64::from(screen.width), f64::from(point.y) / f64::from(screen.height));
+    let script = format!(
+        "(box => [box.x + box.width * {across}, box.y + box.height * {down}])(picture.getBoundingClientRect())"
+    );
+    serde_json::from_value(page.js(&script)).unwrap()
 }
 
 #[test]
@@ -58,59 +46,89 @@ fn live_speech_runs_a_whole_session_without_keyboard_or_mouse() {
         "Confirm.",
     ];
     let wav = write_wav("session.wav", &[vec![0.0; 48_000], speech(&said, 1.8)].concat(), 16_000, 1);
-    let mut page = Desktop::open(&console.url, Some(&wav)).unwrap();
-    shows(&mut page, "#bubbles > .done:first-child", "Sign out");
+    let mut page = Page::with_microphone(&console.url, &wav);
+    page.until("level.value > 0.5").shows("#bubbles > .done:first-child", "Sign out");
     assert_eq!(phone.js("[state.settings['Dark theme'], state.user]"), json!([true, null]));
     let bubbles = page
-        .evaluate(
-            "[...document.querySelectorAll('.heard')].map(each => each.innerText.toLowerCase().replace(/[.,]/g, ''))",
-        )
-        .unwrap();
+        .js("[...document.querySelectorAll('.heard')].map(each => each.innerText.toLowerCase().replace(/[.,]/g, ''))");
     assert_eq!(bubbles, json!(["tap sign out", "tap settings", "go back", "turn on dark theme", "tap settings"]));
+    page.shows("#hearing", "silent");
 }
 
 #[test]
-fn the_page_learns_records_and_is_accessible() {
+fn a_recording_of_clicks_outlasts_a_reload_holds_no_password_and_passes() {
+    let (phone, workspace) = (Phone::at("signin"), Workspace::new());
+    let console =
+        Served::start(phone.command().args(["console", "--port", "0", "--scenario-dir", text(workspace.0.path())]));
+    let mut page = Page::open(&console.url);
+    let steps = |page: &mut Page, count: usize| _ = page.until(&format!("steps.children.length == {count}"));
+    let click = |page: &mut Page, label: &str, count: usize| {
+        let place = mirrored(page, &phone, label);
+        steps(page.click_at(place, json!({})), count);
+    };
+    page.shows("#commands", "tap sign in").click("#record");
+    let button = mirrored(&mut page, &phone, "Sign in");
+    page.mouse("mouseMoved", button, json!({"button": "none"})).shows("#pointed", "Sign in · button\n\"Sign in\"");
+    click(&mut page, "Email", 2);
+    steps(page.fill("#typed", "ada@example.com"), 3);
+    click(&mut page, "Password", 4);
+    steps(page.fill("#typed", "open sesame"), 5);
+    click(&mut page, "Sign in", 6);
+    page.js("location.reload()");
+    steps(page.shows("#commands", "tap orders").click("[data-order=assert_screen]"), 7);
+    click(&mut page, "Orders", 8);
+    let [from, to] = ["Order 8", "Order 2"].map(|label| mirrored(&mut page, &phone, label));
+    let at = moments();
+    page.mouse("mousePressed", from, at(0.0)).mouse("mouseMoved", to, at(0.1));
+    steps(page.mouse("mouseReleased", to, at(1.5)), 9);
+    phone.until("document.querySelector('main').scrollTop > 100");
+    page.click("[value=assert]");
+    click(&mut page, "Order 12", 10);
+    let place = mirrored(&mut page, &phone, "Order 12");
+    page.mouse("mouseMoved", place, json!({"button": "none"})).is_accessible("recorder");
+    page.click("#record").click("[data-order=save]").shows("#bubbles", "saved as").js("location.reload()");
+    page.shows("#variables", "-e PASSWORD=");
+    assert!(
+        ![all_text_in(workspace.0.path()), page.js("document.body.textContent").to_string()]
+            .concat()
+            .contains("\"open sesame")
+    );
+    assert!(!workspace.read("scenario-1/flow.yaml").contains("sesame"));
+
+    drop(console);
+    phone.0.reset(DEMO_APP).unwrap();
+    workspace.test(&phone, &["scenario-1/flow.yaml", "-e", "PASSWORD=open sesame"]).succeeds();
+    assert_eq!(phone.js("state.page"), "orders");
+}
+
+#[test]
+fn the_page_finds_a_restarted_console_unless_its_token_is_new() {
     let phone = Phone::at("home");
-    let console = serve(&phone);
-    let mut page = Desktop::open(&console.url, None).unwrap();
-    shows(&mut page, "#commands", "tap lists");
-    page.evaluate("document.getElementById('record').click()").unwrap();
-    enter(&mut page, "tap lest");
-    page.evaluate("var corners = new Map(); new MutationObserver(() => corners.set(document.querySelector('.corner').innerText.slice(0, 12), null)).observe(document.getElementById('bubbles'), {childList: true, subtree: true})").unwrap();
-    enter(&mut page, "tap lists");
-    shows(&mut page, "#bubbles > :first-child .corner", "🧠");
-    assert_eq!(page.evaluate("[...corners.keys()].at(-2)").unwrap(), "Command sent");
-    shows(&mut page, "#commands", "tap groceries");
-    for scheme in ["dark", "light"] {
-        assert_eq!(page.violations(scheme).unwrap(), [""; 0]);
-        std::fs::write(scratch(&format!("console-{scheme}.png")), page.screenshot().unwrap()).unwrap();
-    }
-    press(&mut page, "KeyY", 1);
-    shows(&mut page, "#entries", "lest → lists");
+    let mut console = serve(&phone);
+    let (url, mut page) = (console.url.clone(), Page::open(&console.url));
+    let port = url.split([':', '/']).nth(4).unwrap();
+    page.shows("#commands", "tap lists").fill("#text", "tap zebra").shows("#bubbles", "No match");
+    console.kill();
+    page.shows("#notice", "Trying again");
+    console = Served::start(phone.command().args(["console", "--port", port]));
+    page.shows("#notice", "Connected").fill("#text", "tap lists").shows("#bubbles > .done", "tap lists");
+    assert_eq!((page.js("bubbles.children.length"), phone.js("state.page")), (json!(1), json!("lists")));
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&phone.1.path().join("console.json").metadata().unwrap()) & 0o77,
+        0
+    );
 
-    enter(&mut page, "<b>tap</b> nothing");
-    shows(&mut page, "#bubbles", "<b>tap</b> nothing");
+    // Minutes of sound at once are what a computer that has slept finds waiting.
+    let flood = "new Promise(done => { const link = new WebSocket(`ws://${location.host}/socket${location.search}`);
+        link.onopen = () => done(Array.from({length: 300}, () => link.send(Int16Array.from({length: 32000}, (_, at) => 9000 * Math.sin(at / 9)))).length) })";
+    page.js(flood);
+    page.shows("#notice", "speech was dropped");
 
-    let place = page.evaluate("(box => [box.x + box.width * 0.4, box.y + box.height * 0.2])(document.getElementById('picture').getBoundingClientRect())").unwrap();
-    for kind in ["mousePressed", "mouseReleased"] {
-        page.call(
-            "Input.dispatchMouseEvent",
-            json!({"type": kind, "x": place[0], "y": place[1], "button": "left", "clickCount": 1}),
-        )
-        .unwrap();
-    }
-    phone.until("state.events.join() === 'Opened Groceries'");
-    page.evaluate("document.getElementById('record').click(); document.querySelector('#entries button').click()")
-        .unwrap();
-    shows(&mut page, "#scenario", "Groceries");
-    assert_eq!(page.violations("light").unwrap(), [""; 0]);
-    assert_eq!(phone.run(&["dictionary", "--json"]).stdout.lines().count(), 1);
-
-    let flow = page.evaluate("document.querySelector('pre').innerText").unwrap();
-    phone.go("home");
-    play(&phone, flow.as_str().unwrap().split_once("---\n").unwrap().1).succeeds();
-    assert_eq!(phone.js("state.events.length"), 2);
+    console.kill();
+    console = Served::start(phone.command().args(["console", "--port", port, "--new-token"]));
+    page.shows("#notice", "a new token");
+    assert_ne!(console.url, url);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The hub and `dictionary sync`. Each test runs on SQLite and on PostgreSQL.
 
 use std::collections::BTreeSet;
+use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 use tapsight_dictionary::{Correction, Dictionary, Kind, Response};
 
 use crate::postgres::Postgres;
-use crate::support::{Ran, Served, all_text_in, command, finish, text};
+use crate::support::{PROGRAM, Ran, Served, all_text_in, command, finish, text};
 
 struct Team {
     database: String,
@@ -255,4 +256,60 @@ fn writers_share_the_dictionary_and_a_killed_one_leaves_all_or_nothing() {
         importer.wait().unwrap();
         assert_eq!(machine.originals().len() % 3000, usize::from(round) + 1);
     }
+}
+
+#[test]
+fn a_change_from_the_future_loses_to_the_next() {
+    on_both(|team| {
+        let (token, hub) = (team.add("first"), team.serve("127.0.0.1:0", "1000"));
+        let [ahead, desk] = [(); 2].map(|()| Machine::joining(&hub, &token));
+        ahead.accept("verse", "bus");
+        let file = rusqlite::Connection::open(ahead.0.path().join("dictionary.sqlite")).unwrap();
+        file.execute("UPDATE shared SET changed = 1 << 52", []).unwrap();
+        ahead.run(&["sync"]).prints("sent 1, received 0");
+        let deletion = json!({"changes": [{"kind": "word", "original": "verse", "correction": "bus", "deleted": true,
+            "changed": std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as i64}]});
+        assert_eq!(desk.sync().originals().len(), 1);
+        assert_eq!(ask(&format!("{}/v1/sync", hub.url), &token, Some(&deletion.to_string())).0, 200);
+        assert_eq!([ahead.sync().originals().len(), desk.sync().originals().len()], [0, 0]);
+    });
+}
+
+#[test]
+fn idle_and_slow_connections_are_closed_and_crowd_nobody_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let team = Team { database: text(&folder.path().join("hub.sqlite")).into(), folder };
+    let (token, hub) = (team.add("first"), team.serve("127.0.0.1:0", "1000"));
+    let connect = |_| std::net::TcpStream::connect(hub.url.trim_start_matches("http://")).unwrap();
+    let mut idle: Vec<_> = (0..600).map(connect).collect();
+    write!(&idle[598], "GET /health HTTP/1.1\r\nHost: hub\r\n\r\n").unwrap();
+    write!(&idle[599], "POST /v1/sync HTTP/1.1\r\nHo").unwrap();
+    assert_eq!(ask(&format!("{}/v1/sync", hub.url), &token, Some("{}")).0, 200);
+    let is_closed = |link: &&std::net::TcpStream| {
+        link.set_nonblocking(true).is_ok() && link.peek(&mut [0]).is_ok_and(|count| count == 0)
+    };
+    assert!(idle[..598].iter().filter(is_closed).count() >= 600 - 512);
+    for link in &mut idle[598..] {
+        link.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        link.read_to_end(&mut Vec::new()).unwrap();
+    }
+}
+
+#[test]
+fn an_export_is_whole_or_absent_and_of_any_size() {
+    let (desk, other) = (Machine::new(), Machine::new());
+    let file = desk.0.path().join("all.json");
+    desk.accept("verse", "bus").run(&["export", text(&file)]).succeeds();
+    let first = std::fs::read_to_string(&file).unwrap();
+    let words = (0..20_000).map(|number| Correction::new(Kind::Phrase, &format!("tap {number}"), "tap it"));
+    desk.dictionary().learn(&words.collect::<Vec<_>>(), Response::Rejected, false).unwrap();
+    // No file may grow past a megabyte, as on a disk that fills.
+    let full = "trap '' XFSZ; ulimit -f 2000; exec \"$0\" dictionary export \"$1\"";
+    let ran = finish(Command::new("sh").args(["-c", full, PROGRAM, text(&file)]).env("TAPSIGHT_DATA", desk.0.path()));
+    ran.fails(2, "cannot be written");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), first);
+
+    std::fs::write(&file, first + &" ".repeat(65 << 20)).unwrap();
+    other.run(&["import", text(&file)]).prints("imported 1");
+    other.run(&["import", "/dev/zero"]).fails(2, "nothing was imported");
 }

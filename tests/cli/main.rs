@@ -3,6 +3,7 @@
 mod capture;
 mod connection;
 mod console;
+mod console_page;
 mod examples;
 mod exploring;
 mod flow_commands;
@@ -15,6 +16,7 @@ mod hub;
 mod images;
 mod mcp;
 mod mutations;
+mod page;
 mod postgres;
 mod real_app;
 mod reuse;

@@ -26,9 +26,9 @@ pub use audio::{
 };
 pub use hint::Hint;
 pub use registry::{Command, Registry, Verb};
-pub use session::{BLACK_SCREEN, Event, Input, Mode, Options, Overlay, Session, Status};
+pub use session::{BLACK_SCREEN, Event, Input, Mode, Options, Overlay, Session, Status, Target};
 pub use spoken::{MOST_UTTERANCE_CHARACTERS, clauses, normalised};
-pub use understanding::{ALWAYS, Certainty, Context, Order, Understanding, understand};
+pub use understanding::{ALWAYS, Certainty, Context, Order, ScenarioOrder, Understanding, understand};
 
 /// Why voice control cannot go on. Each message names the fix.
 #[derive(Debug, thiserror::Error)]

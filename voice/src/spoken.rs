@@ -9,6 +9,8 @@ const ALPHABET: &str = "alpha bravo charlie delta echo foxtrot golf hotel india 
     romeo sierra tango uniform victor whiskey xray yankee zulu";
 const LETTER_NAMES: &str =
     "ay bee see dee ee ef gee aitch eye jay kay el em en oh pee cue are es tee you vee doubleyou ex why zed";
+const NO_VERBS: &str = "i you we they he she it me us them not a an the this that these those my your our their his her \
+    any some all so as what whatever something anything everything nothing people more";
 const SIGNS: [(&str, &str); 8] = [
     ("at", "@"),
     ("dot", "."),
@@ -44,15 +46,24 @@ pub fn normalised(text: &str) -> String {
     said.join(" ")
 }
 
-/// The commands of "A and then B", as they were written.
+/// The goal of "do GOAL", as it was written. A goal opens with a verb, which keeps questions and "do not" out.
+pub(crate) fn goal_in(text: &str) -> Option<&str> {
+    let (first, rest) = text.trim().split_once(char::is_whitespace)?;
+    let is_talk = |word: &String| NO_VERBS.split_whitespace().any(|other| other == word);
+    let is_goal = first.trim_end_matches([',', ':', '.']).eq_ignore_ascii_case("do") && !is_talk(words(rest).first()?);
+    is_goal.then_some(rest.trim())
+}
+
+/// The commands of "A and then B", as they were written. A goal takes all that follows it.
 pub fn clauses(text: &str) -> Vec<String> {
     let tokens: Vec<&str> = text.split_whitespace().collect();
     let is = |at: usize, word: &str| {
         tokens.get(at).is_some_and(|token| token.trim_matches([',', '.']).eq_ignore_ascii_case(word))
     };
-    let mut clauses = vec![Vec::new()];
+    let mut clauses = vec![Vec::<&str>::new()];
     for (at, token) in tokens.iter().enumerate() {
         match clauses.last_mut() {
+            Some(clause) if goal_in(&clause[..clause.len().min(2)].join(" ")).is_some() => clause.push(*token),
             _ if is(at, "and") && is(at + 1, "then") => {}
             _ if is(at, "then") && at > 0 && is(at - 1, "and") => clauses.push(Vec::new()),
             Some(clause) => clause.push(*token),
@@ -101,11 +112,16 @@ mod tests {
         assert_eq!(normalised("Okay, the second one, 50%"), "ok the second 1 50 percent");
         assert_eq!(spelled(&["capital", "a", "dee", "alpha", "7", "at", "x", "dot"]), "Ada7@x.");
         assert_eq!(clauses("Tap Lists, and then go back. And then"), ["Tap Lists", "go back."]);
+        assert_eq!(clauses("Back and then do add milk and then tick it"), ["Back", "do add milk and then tick it"]);
+        assert_eq!(
+            ["Do, add milk.", "Do you want tea?", "do not disturb"].map(goal_in),
+            [Some("add milk."), None, None]
+        );
     }
 
     proptest! {
         #[test]
-        fn clauses_lose_nothing_but_their_joints(parts in prop::collection::vec("[b-z]{1,3}( [b-z]{1,3}){0,3}", 0..5)) {
+        fn clauses_lose_nothing_but_their_joints(parts in prop::collection::vec("[e-z]{1,3}( [e-z]{1,3}){0,3}", 0..5)) {
             prop_assert_eq!(clauses(&parts.join(" and then ")), parts);
         }
 

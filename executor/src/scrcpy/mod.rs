@@ -146,6 +146,10 @@ impl FrameSource for Streamed {
         self.streamed_frame(device)?.map_or_else(|| self.screencap.capture_ahead(device, gap), |frame| Ok(vec![frame]))
     }
 
+    fn is_streaming(&self) -> bool {
+        matches!(*lock(&self.state), State::Live(_))
+    }
+
     fn stream_name(&self, device: &Device) -> Result<String, DeviceError> {
         Ok(format!("scrcpy {}", self.stream(device)?.version))
     }
@@ -153,11 +157,10 @@ impl FrameSource for Streamed {
 
 impl InputSink for Streamed {
     fn send(&self, device: &Device, input: &Input) -> Result<(), DeviceError> {
-        let is_live = matches!(*lock(&self.state), State::Live(_));
         let stream = match input {
             Input::TwoFingers { .. } => Some(self.stream(device)?),
             Input::Type(text) if !text.is_ascii() => self.paster(device, text)?,
-            _ if is_live => self.stream_if_any(device)?,
+            _ if self.is_streaming() => self.stream_if_any(device)?,
             _ => None,
         };
         stream.map_or_else(|| InputCommand.send(device, input), |stream| stream.send(device, input))

@@ -426,7 +426,9 @@ impl Pursuit {
         is_asked_for: impl FnOnce(&Self, &str, &mut Matcher) -> bool,
     ) -> Result<(), String> {
         self.permitted = self.gate().check(step, &self.navigator.view.screen, matcher);
-        let Some(harm) = self.permitted.clone().filter(|harm| !is_asked_for(self, harm, matcher)) else {
+        let Some(harm) =
+            self.permitted.clone().filter(|harm| !self.brief.asks_first && !is_asked_for(self, harm, matcher))
+        else {
             return Ok(());
         };
         let what = step.control().map_or("Enter".into(), Control::to_string);

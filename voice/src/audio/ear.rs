@@ -39,6 +39,8 @@ pub struct Ear {
     silent: usize,
     /// The words up to the present silence. They are worked out while the pause runs, so that they are ready at its end.
     words: Option<String>,
+    /// The start of the present utterance was lost, so the rest may mean anything.
+    is_skipping: bool,
 }
 
 impl Ear {
@@ -54,6 +56,7 @@ impl Ear {
             voiced: 0,
             silent: 0,
             words: None,
+            is_skipping: false,
         }
     }
 
@@ -74,6 +77,11 @@ impl Ear {
     /// Ends the utterance that is under way, as when the stream ends.
     pub fn flush(&mut self, hint: &dyn Fn() -> Hint, tell: &mut dyn FnMut(Hearing)) -> Result<(), VoiceError> {
         self.hear(&vec![0.0; (self.pause_frames + LEAD_FRAMES) * FRAME], hint, tell)
+    }
+
+    /// Forgets the utterance that is under way, and hears nothing more until the next pause.
+    pub(crate) fn skip_utterance(&mut self) {
+        (self.voiced, self.silent, self.utterance, self.words, self.is_skipping) = (0, 0, Vec::new(), None, true);
     }
 
     /// The words of a whole recording, whatever pauses it has.
@@ -102,6 +110,11 @@ impl Ear {
     ) -> Result<(), VoiceError> {
         let sound = self.activity.of(frame);
         let is_voiced = sound == Sound::Voice;
+        if self.is_skipping {
+            self.silent = if sound == Sound::Quiet { self.silent + 1 } else { 0 };
+            self.is_skipping = self.silent < self.pause_frames;
+            return Ok(());
+        }
         if is_voiced || (sound == Sound::Trailing && self.voiced > 0) {
             (self.voiced, self.silent, self.words) = (self.voiced + usize::from(is_voiced), 0, None);
         } else {

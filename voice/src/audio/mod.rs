@@ -6,11 +6,13 @@ mod devices;
 mod ear;
 mod resampling;
 mod transcriber;
+mod wav;
 
 pub use devices::{Microphone, Sound, Speaker};
 pub use ear::{Ear, Hearing};
-pub use resampling::{MOST_WAV_SECONDS, Resampler, from_pcm, read_wav};
+pub use resampling::{Resampler, from_pcm};
 pub use transcriber::Transcriber;
+pub use wav::{MOST_WAV_SECONDS, read_wav};
 
 /// Samples a second.
 pub const RATE: usize = 16_000;

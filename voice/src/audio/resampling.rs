@@ -1,16 +1,12 @@
 //! Any rate and number of channels, as mono at Whisper's rate.
 
-use std::path::Path;
-
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, FixedAsync, Resampler as _, SincInterpolationParameters, WindowFunction};
 
 use super::RATE;
 use crate::VoiceError;
 
-const CHUNK: usize = 512;
-/// A longer recording is refused.
-pub const MOST_WAV_SECONDS: u32 = 120;
+pub(super) const CHUNK: usize = 512;
 
 /// Converts a stream, a piece at a time.
 pub struct Resampler {
@@ -54,30 +50,6 @@ impl Resampler {
 /// Signed 16-bit little-endian samples.
 pub fn from_pcm(bytes: &[u8]) -> Vec<f32> {
     bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) / 32768.0).collect()
-}
-
-/// A WAV file of integers or floats.
-pub fn read_wav(path: &Path) -> Result<Vec<f32>, VoiceError> {
-    let fault = |cause: &dyn std::fmt::Display| {
-        VoiceError::Audio(format!("{}: {cause}; give a PCM WAV file of up to {MOST_WAV_SECONDS} s", path.display()))
-    };
-    let mut wav = hound::WavReader::open(path).map_err(|error| fault(&error))?;
-    let (spec, mut resampler) = (wav.spec(), Resampler::new(wav.spec().sample_rate, wav.spec().channels)?);
-    let most = MOST_WAV_SECONDS as usize * spec.sample_rate as usize * usize::from(spec.channels);
-    let full_scale = 2_f32.powi(i32::from(spec.bits_per_sample) - 1);
-    let samples: Box<dyn Iterator<Item = hound::Result<f32>>> = match spec.sample_format {
-        hound::SampleFormat::Float => Box::new(wav.samples()),
-        hound::SampleFormat::Int => {
-            Box::new(wav.samples::<i32>().map(|sample| sample.map(|sample| sample as f32 / full_scale)))
-        }
-    };
-    // A file that was written to a pipe claims to be longer than it is.
-    let whole = samples.take(most + 1).take_while(|sample| !matches!(sample, Err(hound::Error::IoError(_))));
-    let samples: Vec<f32> = whole.collect::<Result<_, _>>().map_err(|error| fault(&error))?;
-    if samples.len() > most {
-        return Err(fault(&"it is too long"));
-    }
-    Ok([resampler.push(&samples), resampler.push(&vec![0.0; 2 * CHUNK * usize::from(spec.channels)])].concat())
 }
 
 #[cfg(test)]

@@ -13,12 +13,16 @@ use super::orders::Memory;
 use super::teacher::Teacher;
 use super::worker::{Job, Report, Scene};
 use super::{Event, Input, Message, Mode, Options, Overlay, Shared, Status};
-use crate::{Certainty, Context, Hearing, Order, Registry, VoiceError, clauses, normalised, understand};
+use crate::{
+    Certainty, Context, Hearing, Order, Registry, ScenarioOrder, Verb, VoiceError, clauses, normalised, understand,
+};
 
 /// More than this cannot have been meant to wait its turn.
 const MOST_WAITING: usize = 200;
 /// A "yes" that comes later than this is about something else.
 const QUESTION_TIME: Duration = Duration::from_secs(60);
+/// Speech from a microphone that has waited its turn for this long is no longer wanted.
+const STALE_COMMAND: Duration = Duration::from_secs(30);
 /// What the user is told of a secure screen.
 pub const BLACK_SCREEN: &str =
     "the screen is black: this app forbids screenshots. \"Show grid\", \"back\" and \"home\" still work";
@@ -31,11 +35,25 @@ pub(super) struct Bubble {
     pub outcome: Certainty,
     pub order: Option<Order>,
     pub used: Vec<Correction>,
+    /// The text that it types is.
+    pub is_secret: bool,
+    /// It touches the phone's keyboard.
+    pub is_on_keyboard: bool,
+}
+
+/// What waits for "send".
+pub(super) struct Draft {
+    pub text: String,
+    pub is_typed: bool,
+    /// What was clicked, and whether that is secret. It holds unless the text is edited.
+    pub click: Option<(Order, bool)>,
 }
 
 pub(super) enum Question {
     Choose(Vec<Order>),
     Confirm(Order),
+    /// A goal waits for leave to take its next step.
+    Permit(Sender<bool>),
 }
 
 pub(super) struct Conversation {
@@ -54,8 +72,8 @@ pub(super) struct Conversation {
     pub jobs: Sender<Job>,
     pub shared: Arc<Shared>,
     events: Sender<Event>,
-    waiting: VecDeque<Input>,
-    pub draft: Option<String>,
+    waiting: VecDeque<(Input, Instant)>,
+    pub draft: Option<Draft>,
     pub is_asleep: bool,
     is_lost: bool,
     is_ending: bool,
@@ -78,6 +96,9 @@ impl Conversation {
         );
         let (registry, memory, scene, question, running, chain, waiting, draft, state) = Default::default();
         let (is_dictating, is_asleep, is_lost, is_ending, bubbles) = Default::default();
+        if options.speaks {
+            events.send(Event::Speaking { is_on: true }).ok();
+        }
         Self {
             options,
             teacher,
@@ -118,7 +139,7 @@ impl Conversation {
     pub(super) fn show(&self, bubble: &Bubble, status: Status, detail: impl Into<String>) {
         let choices = match &self.question {
             Some((_, Question::Choose(orders), _)) if status == Status::Choosing => {
-                orders.iter().map(ToString::to_string).collect()
+                orders.iter().map(|order| self.memory.secrets.masked(order.as_choice(self.registry.screen()))).collect()
             }
             _ => Vec::new(),
         };
@@ -149,13 +170,14 @@ impl Conversation {
             (_, Context { grid: Some(area), .. }) => Overlay::Grid(*area),
             (_, Context { numbers, .. }) => numbers.clone().map_or(Overlay::None, Overlay::Numbers),
         };
-        let (mode, is_recording) = (self.options.mode, self.memory.recording.is_some());
+        let (mode, is_recording) =
+            (self.options.mode, self.memory.recorder.as_ref().is_some_and(|recorder| recorder.is_on));
         let state = Event::State {
             mode,
             is_asleep: self.is_asleep,
             is_dictating: self.is_dictating,
             is_recording,
-            draft: self.draft.clone(),
+            draft: self.draft.as_ref().map(|draft| draft.text.clone()),
             overlay,
         };
         if std::mem::replace(&mut self.state, format!("{state:?}")) != self.state {
@@ -167,20 +189,43 @@ impl Conversation {
         match message {
             Some(Message::Report(report)) => self.report(report)?,
             Some(Message::Input(input)) => self.receive(input)?,
+            Some(Message::DroppedSpeech) => {
+                self.shared.is_speaking.store(false, Ordering::Relaxed);
+                self.notice("this computer fell behind, so some speech was dropped; say it again", true);
+            }
             None => {}
         }
         if self.question.as_ref().is_some_and(|(.., asked)| asked.elapsed() > QUESTION_TIME) {
             self.cancel();
         }
+        while matches!(self.question, Some((_, Question::Permit(_), _))) && !self.waiting.is_empty() {
+            if self.waiting.front().cloned().map_or(Ok(false), |(input, _)| self.answer_goal(input))? {
+                self.waiting.pop_front();
+            }
+        }
         while self.running.is_none() && (self.scene.is_some() || self.is_lost) {
             match (self.question.is_none().then(|| self.chain.pop_front()).flatten(), self.waiting.is_empty()) {
                 (Some(clause), _) => self.command(clause)?,
                 (None, true) => break,
-                (None, false) => self.waiting.pop_front().map_or(Ok(()), |input| self.obey(input))?,
+                (None, false) => self.take_next()?,
             }
             self.prompt(Duration::ZERO)?;
         }
         self.prompt(Duration::ZERO)
+    }
+
+    fn take_next(&mut self) -> Result<(), VoiceError> {
+        match self.waiting.pop_front() {
+            Some((Input::Say(text), since))
+                if since.elapsed() > STALE_COMMAND && self.shared.is_live.load(Ordering::Relaxed) =>
+            {
+                if !text.is_empty() && !self.is_asleep {
+                    self.notice("a command waited too long for its turn, so it was dropped; say it again", true);
+                }
+                Ok(())
+            }
+            next => next.map_or(Ok(()), |(input, _)| self.obey(input)),
+        }
     }
 
     pub(super) fn prompt(&mut self, delay: Duration) -> Result<(), VoiceError> {
@@ -198,6 +243,19 @@ impl Conversation {
             Report::Sent => self.sent()?,
             Report::Secrets(secrets) => self.memory.secrets.add_all(&secrets),
             Report::Finished(outcome) => self.finished(outcome)?,
+            Report::Step(number, text) => {
+                if let Some(bubble @ Bubble { order: Some(order), .. }) = &self.running {
+                    self.show(bubble, Status::Sent, order.to_string());
+                    self.tell(Event::Step { command: bubble.id, number, text: self.memory.secrets.masked(text) });
+                }
+            }
+            // Left unanswered, a goal takes that as no.
+            Report::Asking(text, answer) if !self.shared.is_stopped.load(Ordering::Relaxed) => {
+                self.running
+                    .clone()
+                    .iter()
+                    .for_each(|bubble| self.ask(bubble, Question::Permit(answer.clone()), &text));
+            }
             Report::Lost(cause) if !std::mem::replace(&mut self.is_lost, true) => {
                 self.notice(format!("{cause}. Trying again"), true)
             }
@@ -229,6 +287,7 @@ impl Conversation {
             commands,
             is_black,
         });
+        self.tell(Event::Targets { targets: self.targets(&self.pointable()) });
         self.scene = Some(scene);
     }
 
@@ -249,19 +308,24 @@ impl Conversation {
             }
             other => other,
         };
-        let said = if let Input::Say(text) | Input::Send(text) = &input { normalised(text) } else { String::new() };
+        let said = if let Input::Say(text) | Input::Type(text) | Input::Send(text) = &input {
+            normalised(text)
+        } else {
+            String::new()
+        };
         let is_busy = self.running.is_some() && !self.is_dictating;
         if said == "stop" && is_busy {
             self.shared.is_stopped.store(true, Ordering::Relaxed);
-            self.waiting.retain(|input| *input == Input::End);
+            self.waiting.retain(|(input, _)| *input == Input::End);
             self.cancel();
-        } else if self.waiting.is_empty()
-            && self.teacher.is_asking()
-            && (matches!(input, Input::Answer(_)) || self.answer_in(&said).is_some())
+        } else if matches!(input, Input::Speak(_))
+            || (self.waiting.is_empty()
+                && self.teacher.is_asking()
+                && (matches!(input, Input::Answer(_)) || self.answer_in(&said).is_some()))
         {
             self.obey(input)?;
         } else if self.waiting.len() < MOST_WAITING || input == Input::End {
-            self.waiting.push_back(input);
+            self.waiting.push_back((input, Instant::now()));
         } else {
             self.notice(format!("{MOST_WAITING} commands are waiting, so this one was dropped; say \"stop\""), true);
         }
@@ -270,14 +334,29 @@ impl Conversation {
 
     pub(super) fn obey(&mut self, input: Input) -> Result<(), VoiceError> {
         match input {
-            Input::Say(text) => return self.converse(text, self.options.mode == Mode::Rabbit),
-            Input::Send(text) => return self.converse(text, true),
-            Input::Tap(point) => {
-                self.cancel();
-                let bubble = self.bubble(String::new());
-                let order = self.order_at(point);
-                self.carry_out(Bubble { outcome: Certainty::Exact, ..bubble }, order, true);
+            Input::Say(text) => return self.converse(text, self.options.mode == Mode::Rabbit, false),
+            Input::Type(text) => return self.converse(text, self.options.mode == Mode::Rabbit, true),
+            Input::Send(text) => return self.converse(text, true, true),
+            Input::Tap(point) => self.propose(self.touch_at(point, Verb::Tap), false),
+            Input::Hold(point) => self.propose(self.touch_at(point, Verb::LongPress), false),
+            Input::Stroke(from, to, millis) => self.propose(Self::stroke(from, to, millis), false),
+            Input::Drag(from, to) => self.propose(Order::Drag(from, to), false),
+            Input::Wheel(point, toward) => self.propose(self.scroll_at(point, toward), false),
+            Input::Text(text) => self.propose(Order::Type(text), false),
+            Input::Secret(text) => {
+                self.memory.secrets.add(&text);
+                self.jobs.send(Job::Hide(text.clone())).ok();
+                self.propose(Order::Type(text), true);
             }
+            Input::Assert(point) => match self.element_at(point) {
+                Some(element) => self.obey_click(Order::Assert(Box::new(element)), false),
+                None => self.notice("nothing is seen there; assert the screen instead", true),
+            },
+            Input::Scenario(order) => {
+                self.cancel();
+                self.obey_click(Order::Scenario(order), false);
+            }
+            Input::Speak(is_on) => self.tell(Event::Speaking { is_on }),
             Input::Answer(learns) => {
                 let response = if learns { Response::Accepted } else { Response::Rejected };
                 self.teacher.answer(response, Instant::now())?.into_iter().for_each(|event| self.tell(event));
@@ -293,7 +372,14 @@ impl Conversation {
                     false,
                 );
             }
-            Input::Record(is_on) => self.record(is_on),
+            Input::Record(is_on) => {
+                if self.memory.recorder.as_ref().is_some_and(|recorder| recorder.is_on) {
+                    self.obey_scenario(&ScenarioOrder::Finish).ok();
+                }
+                if let Some(Err(cause)) = is_on.then(|| self.obey_scenario(&ScenarioOrder::Begin)) {
+                    self.notice(cause, true);
+                }
+            }
             Input::End => self.is_ending = true,
             Input::Hearing(_) => {}
         }
@@ -303,8 +389,8 @@ impl Conversation {
     /// Drops the draft, the question and the rest of a chain. They count as failed attempts.
     pub(super) fn cancel(&mut self) {
         self.chain.clear();
-        if let Some(draft) = self.draft.take() {
-            clauses(&draft).iter().for_each(|clause| self.failed(clause));
+        if let Some(draft) = self.draft.take().filter(|draft| draft.click.is_none()) {
+            clauses(&draft.text).iter().for_each(|clause| self.failed(clause));
         }
         if let Some((bubble, ..)) = self.question.take() {
             self.failed(&bubble.heard);

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use tapsight_dictionary::Response;
-use tapsight_screen::{Element, Frame, Point, Rect};
+use tapsight_screen::{Direction, Element, Frame, Point, Rect, Role, State};
 
-use crate::{Certainty, Command, Hearing, Sound};
+use crate::{Certainty, Command, Hearing, ScenarioOrder, Sound};
 
 /// When a command is carried out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,10 +29,30 @@ pub enum Input {
     Hearing(Hearing),
     /// Words, taken as if they had been spoken.
     Say(String),
+    /// Words that were typed. They wait in Turtle mode as spoken ones do, and their punctuation is meant.
+    Type(String),
     /// Words that are sent at once in either mode. If a draft with other words was waiting, that was edited.
     Send(String),
     /// A tap on the screen's picture.
     Tap(Point),
+    /// A long press on it.
+    Hold(Point),
+    /// A swipe on it: from where, to where, and in how many milliseconds.
+    Stroke(Point, Point, u64),
+    /// A long press on it that went on to move.
+    Drag(Point, Point),
+    /// The wheel was turned there, to bring into view what lies this way.
+    Wheel(Point, Direction),
+    /// Text for the field that has the caret, just as it is.
+    Text(String),
+    /// The same, for a text that is never shown or recorded.
+    Secret(String),
+    /// Has the scenario assert what is at this point.
+    Assert(Point),
+    /// Something for the recorder to do.
+    Scenario(ScenarioOrder),
+    /// Whether the display is to speak outcomes and questions.
+    Speak(bool),
     /// The answer to the prompt that is showing: true to learn.
     Answer(bool),
     /// Changes the mode.
@@ -79,6 +99,23 @@ pub enum Overlay {
     Grid(Rect),
 }
 
+/// An element that can be pointed at.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Target {
+    /// Its box.
+    #[serde(rename = "box")]
+    pub bounds: Rect,
+    /// Its label, with secrets masked.
+    pub label: String,
+    /// What it looks like.
+    pub role: Role,
+    /// The states that show.
+    pub state: Vec<State>,
+    /// What a scenario calls it.
+    pub selector: String,
+}
+
 /// Something to show. In JSON its name is in `event`.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -116,6 +153,14 @@ pub enum Event {
         element: Option<Box<Element>>,
         choices: Vec<String>,
     },
+    /// A step of a goal or a playback is about to be taken, for the command with this id.
+    Step { command: u64, number: usize, text: String },
+    /// The elements of the latest screen. Of those at one point, a click means the first.
+    Targets { targets: Vec<Target> },
+    /// The scenario, whenever it changes. The next thing done takes the place of the step `replacing`.
+    Recording { steps: Vec<String>, yaml: String, variables: Vec<String>, replacing: Option<usize> },
+    /// Whether the display is to speak outcomes and questions.
+    Speaking { is_on: bool },
     /// An offer to learn, which belongs to the command with this id and stands for `millis`.
     Prompt { command: u64, original: String, correction: String, millis: u64 },
     /// That offer is over, and its answer is on disk.

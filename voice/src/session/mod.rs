@@ -3,24 +3,28 @@
 
 mod conversation;
 mod events;
+mod listening;
 mod orders;
+mod pointing;
+mod recorder;
+mod recording;
 mod steering;
 mod teacher;
 mod worker;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tapsight_agent::{Agent, GoalOptions};
 use tapsight_dictionary::Dictionary;
 
-use crate::{Ear, Hint, VoiceError};
+use crate::Hint;
 pub use conversation::BLACK_SCREEN;
 use conversation::Conversation;
-pub use events::{Event, Input, Mode, Overlay, Status};
+pub use events::{Event, Input, Mode, Overlay, Status, Target};
 use worker::{Report, Worker};
 
 /// How often a prompt's time is checked.
@@ -42,6 +46,10 @@ pub struct Options {
     pub wake_phrase: String,
     /// The policy that says what needs confirming, and how "go to" is pursued.
     pub errand: GoalOptions,
+    /// Where each saved scenario gets a folder.
+    pub scenario_folder: PathBuf,
+    /// Whether the display is at first to speak outcomes and questions.
+    pub speaks: bool,
 }
 
 impl Default for Options {
@@ -54,6 +62,8 @@ impl Default for Options {
             prompt_delay: Duration::ZERO,
             wake_phrase: "start listening".into(),
             errand: GoalOptions::default(),
+            scenario_folder: ".".into(),
+            speaks: false,
         }
     }
 }
@@ -61,6 +71,7 @@ impl Default for Options {
 enum Message {
     Input(Input),
     Report(Report),
+    DroppedSpeech,
 }
 
 /// What the threads share.
@@ -71,6 +82,8 @@ struct Shared {
     is_stopped: AtomicBool,
     /// Someone is speaking, so the processor is better spent on that than on watching the screen.
     is_speaking: AtomicBool,
+    /// The speech comes from a microphone, so it goes stale.
+    is_live: AtomicBool,
 }
 
 /// A handle on a running session. Clones are handles on the same one.
@@ -116,19 +129,5 @@ impl Session {
     /// Words from the present screen, to prime the speech model with.
     pub fn hint(&self) -> Hint {
         self.shared.hint.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    /// Listens to these pieces of sound on a thread of its own, until they end. An empty piece ends an utterance.
-    pub fn listen(&self, mut ear: Ear, sound: Receiver<Vec<f32>>) -> JoinHandle<Result<(), VoiceError>> {
-        let session = self.clone();
-        std::thread::spawn(move || {
-            let (hint, mut tell) = (|| session.hint(), |hearing| session.give(Input::Hearing(hearing)));
-            let mut pieces = sound.into_iter().chain([Vec::new()]);
-            let outcome = pieces.try_for_each(|piece| {
-                if piece.is_empty() { ear.flush(&hint, &mut tell) } else { ear.hear(&piece, &hint, &mut tell) }
-            });
-            session.shared.is_speaking.store(false, Ordering::Relaxed);
-            outcome
-        })
     }
 }

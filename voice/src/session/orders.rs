@@ -1,25 +1,29 @@
-//! Carrying an order out, and remembering it for "undo", "repeat" and a recording.
+//! Carrying an order out, and remembering it for "undo" and "repeat".
 
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use tapsight_agent::{Action, FlowWriter, Locator};
+use tapsight_agent::{Action, Locator};
 use tapsight_planner::{Control, Secrets};
-use tapsight_screen::{Element, Input, Key, Point, Role, State};
+use tapsight_screen::{Element, Input, Key, Role, State};
 
 use super::conversation::{Bubble, Conversation, Question};
+use super::recorder::Recorder;
 use super::worker::{Job, Outcome};
 use super::{Event, Status};
-use crate::{ALWAYS, Order, Verb, VoiceError, normalised};
+use crate::{ALWAYS, Order, ScenarioOrder, Verb, VoiceError, normalised};
 
-/// A recording stops growing here.
-const MOST_RECORDED: usize = 10_000;
+/// What an order comes to.
+pub(super) enum Work {
+    Job(Job),
+    /// It needed no device. What there is to say of it, if more than the order itself.
+    Done(Option<String>),
+}
 
 #[derive(Default)]
 pub(super) struct Memory {
     pub secrets: Secrets,
-    /// The app in which it began, and what has been done.
-    pub recording: Option<(String, Vec<Action>)>,
+    pub recorder: Option<Recorder>,
     /// The last command, and whether it changed the screen.
     last: Option<(Bubble, bool)>,
     /// The field that has the focus, and what has been typed since.
@@ -43,21 +47,10 @@ impl Conversation {
         Control::for_element(element, self.registry.screen()).into()
     }
 
-    pub(super) fn order_at(&self, point: Point) -> Order {
-        let under = self.registry.numbered().filter(|element| {
-            element.bounds.contains(point) && !matches!(element.role, Role::Region | Role::Slider | Role::Image)
-        });
-        under.min_by_key(|element| element.bounds.area()).map_or(Order::TapAt(point), |element| {
-            let mut element = element.clone();
-            element.point = point;
-            Order::Use(Verb::Tap, Box::new(element))
-        })
-    }
-
     pub(super) fn carry_out(&mut self, bubble: Bubble, order: Order, is_confirmed: bool) {
-        let order = match (order, &self.memory.last) {
-            (Order::Repeat, Some((Bubble { order: Some(last), .. }, _))) => last.clone(),
-            (order, _) => order,
+        let (order, is_secret) = match (order, &self.memory.last) {
+            (Order::Repeat, Some((Bubble { order: Some(last), is_secret, .. }, _))) => (last.clone(), *is_secret),
+            (order, _) => (order, bubble.is_secret),
         };
         // An element from an earlier look is taken as it is now, or not at all.
         let order = match order {
@@ -82,27 +75,55 @@ impl Conversation {
             }
             order => order,
         };
-        let bubble = Bubble { order: Some(order.clone()), ..bubble };
-        let job = match &order {
-            Order::Pursue(goal) => goal.parse().map(|goal| Some(Job::Pursue(goal))).map_err(|error| format!("{error}")),
-            _ => self.action(&order).map(|action| action.map(|action| Job::Perform(action, is_confirmed))),
+        let keyboard = self.registry.screen().keyboard;
+        let is_on_keyboard = match &order {
+            Order::TapAt(at) | Order::HoldAt(at) | Order::Stroke(at, ..) => {
+                keyboard.is_some_and(|keys| keys.contains(*at))
+            }
+            _ => false,
         };
-        match job {
-            Ok(Some(job)) => {
+        let bubble = Bubble { order: Some(order.clone()), is_secret, is_on_keyboard, ..bubble };
+        let is_unsaved = self.memory.recorder.as_ref().is_some_and(|recorder| !recorder.is_saved);
+        if order == Order::Scenario(ScenarioOrder::Begin) && is_unsaved && !is_confirmed {
+            return self.ask(&bubble, Question::Confirm(order), "drop the scenario that has not been saved?");
+        }
+        match self.work(&order, is_confirmed) {
+            Ok(Work::Job(job)) => {
                 (self.context.numbers, self.context.grid) = (None, None);
                 self.shared.is_stopped.store(false, Ordering::Relaxed);
                 self.running = self.jobs.send(job).ok().map(|()| bubble);
             }
-            Ok(None) => self.show(
-                &bubble,
-                Status::Done,
-                order.element().map_or(order.to_string(), |element| format!("the {element} is so already")),
-            ),
+            Ok(Work::Done(detail)) => self.show(&bubble, Status::Done, detail.unwrap_or(order.to_string())),
             Err(cause) => self.refuse(&bubble, cause),
         }
     }
 
-    fn refuse(&mut self, bubble: &Bubble, cause: String) {
+    fn work(&mut self, order: &Order, is_confirmed: bool) -> Result<Work, String> {
+        Ok(match order {
+            Order::Pursue(goal) => Work::Job(Job::Pursue(goal.parse().map_err(|error| format!("{error}"))?)),
+            Order::Scenario(order) => self.obey_scenario(order)?,
+            Order::Assert(element) => self.record_assertion(element)?,
+            Order::Describe(element) => Work::Done(Some(self.describe(element))),
+            Order::Forget(words) => {
+                match self.teacher.dictionary.remove(words, None).map_err(|error| error.to_string())? {
+                    0 => return Err(format!("nothing was learned for {words:?}")),
+                    _ => Work::Done(None),
+                }
+            }
+            _ => match self.action(order)? {
+                Some(action) => Work::Job(Job::Perform(action, is_confirmed)),
+                None => Work::Done(order.element().map(|element| format!("the {element} is so already"))),
+            },
+        })
+    }
+
+    /// Asks for "confirm" or "cancel".
+    pub(super) fn ask(&mut self, bubble: &Bubble, question: Question, text: &str) {
+        self.show(bubble, Status::Confirming, format!("{text} Say \"confirm\" or \"cancel\""));
+        self.question = Some((bubble.clone(), question, Instant::now()));
+    }
+
+    pub(super) fn refuse(&mut self, bubble: &Bubble, cause: String) {
         self.chain.clear();
         self.failed(&bubble.heard);
         self.show(bubble, Status::Failed, cause);
@@ -119,6 +140,8 @@ impl Conversation {
             Order::Use(Verb::LongPress, element) => Action::LongPress(self.locator(element)),
             Order::Use(_, element) => Action::Tap(self.locator(element)),
             Order::TapAt(point) => Action::Tap((*point).into()),
+            Order::HoldAt(point) => Action::LongPress((*point).into()),
+            &Order::Stroke(from, to, duration) => Action::Stroke { from, to, duration },
             Order::Press(key) => Action::press(*key),
             Order::Scroll(toward, area) => match area.map(|area| tapsight_executor::scroll_within(area, *toward)) {
                 Some(Input::Swipe { from, to, duration }) => Action::Stroke { from, to, duration },
@@ -155,6 +178,7 @@ impl Conversation {
     fn arrange(&mut self, order: &Order) {
         match order {
             Order::Dictate => self.is_dictating = true,
+            Order::Speak(is_on) => self.tell(Event::Speaking { is_on: *is_on }),
             Order::ShowNumbers => {
                 (self.context.numbers, self.context.grid) = (Some(self.registry.numbered().cloned().collect()), None)
             }
@@ -183,6 +207,7 @@ impl Conversation {
             Some(Order::Scroll(toward, _)) => Action::Scroll(toward.opposite()),
             Some(Order::Swipe(finger)) => Action::Swipe(finger.opposite()),
             Some(Order::Drag(from, to)) => Action::Drag { from: *to, to: *from },
+            &Some(Order::Stroke(to, from, duration)) => Action::Stroke { from, to, duration },
             Some(Order::Use(_, element)) => match is_toggled(element).filter(|now| now.role != Role::Radio) {
                 Some(toggle) => Action::Tap(self.locator(toggle)),
                 // On the same screen Back would leave it, and undo nothing.
@@ -216,15 +241,10 @@ impl Conversation {
 
     pub(super) fn finished(&mut self, outcome: Outcome) -> Result<(), VoiceError> {
         let Some(bubble @ Bubble { order: Some(order), .. }) = &self.running.take() else { return Ok(()) };
-        let (has_changed, actions) = match outcome {
-            Outcome::Done { has_changed, actions } => (has_changed, actions),
+        let (has_changed, actions, is_masked, account) = match outcome {
+            Outcome::Done { has_changed, actions, is_masked, account } => (has_changed, actions, is_masked, account),
             Outcome::Refused(harm) => {
-                self.show(
-                    bubble,
-                    Status::Confirming,
-                    format!("{order}? That is marked \"{harm}\". Say \"confirm\" or \"cancel\""),
-                );
-                self.question = Some((bubble.clone(), Question::Confirm(order.clone()), Instant::now()));
+                self.ask(bubble, Question::Confirm(order.clone()), &format!("{order}? That is marked \"{harm}\"."));
                 return Ok(());
             }
             Outcome::Failed(cause) => {
@@ -243,15 +263,11 @@ impl Conversation {
                     (String::new(), order.element().filter(|element| element.role == Role::Field).cloned())
             }
         }
-        if let Some((_, recorded)) = memory.recording.as_mut().filter(|(_, recorded)| recorded.len() < MOST_RECORDED) {
-            recorded.extend(actions);
-        }
-        memory.last = Some((bubble.clone(), has_changed)).filter(|_| *order != Order::Undo);
-        self.show(
-            bubble,
-            Status::Done,
-            format!("{order}{}", if has_changed { "" } else { "; the screen did not change" }),
-        );
+        let is_secret = bubble.is_secret || is_masked;
+        memory.last = Some((Bubble { is_secret, ..bubble.clone() }, has_changed)).filter(|_| *order != Order::Undo);
+        self.record(bubble, actions, is_masked);
+        let usual = format!("{order}{}", if has_changed { "" } else { "; the screen did not change" });
+        self.show(bubble, Status::Done, account.unwrap_or(usual));
         if !bubble.used.is_empty() {
             self.teacher.dictionary.count_rescue(&bubble.used)?;
         }
@@ -259,16 +275,5 @@ impl Conversation {
             self.teacher.verify(bubble.id)?;
         }
         Ok(())
-    }
-
-    pub(super) fn record(&mut self, is_on: bool) {
-        let app = self.scene.as_ref().and_then(|scene| scene.package.clone()).unwrap_or_default();
-        let Some((app, actions)) = std::mem::replace(&mut self.memory.recording, is_on.then_some((app, Vec::new())))
-        else {
-            return;
-        };
-        let mut flow = FlowWriter::new(&app, "Recorded in the console", &self.memory.secrets);
-        flow.add(&[vec![Action::launch(&app)], actions].concat());
-        self.tell(Event::Scenario { yaml: flow.to_string() });
     }
 }

@@ -4,18 +4,20 @@ use tapsight_dictionary::sound_likeness;
 use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Element, Key, Rect, Role};
 
-use super::{Certainty, Context, Order, Understanding};
-use crate::spoken::{number, spelled};
+use super::{Certainty, Context, Order, ScenarioOrder, Understanding};
+use crate::spoken::{goal_in, number, spelled};
 use crate::{Registry, Verb, normalised};
 
 /// What can be said on any screen, for a list.
 pub const ALWAYS: &str = "back; home; recents; notifications; volume up; volume down; enter; scroll down; swipe left; drag 3 to 5; \
     set SLIDER to 50; open APP; go to PLACE; type TEXT; dictate; spell a b c; delete a word; repeat; undo; show numbers; \
     tap number 3; show grid; tap grid 5; what can I say; A and then B; send; cancel; confirm; turtle mode; rabbit mode; stop; \
-    stop listening";
+    stop listening; do GOAL; describe NAME; record a scenario; assert NAME; assert the screen; remove step 3; replace step 3; \
+    play step 3; play from step 3; play the scenario; finish the scenario; continue the scenario; save the scenario; \
+    forget WORDS; speak outcomes; stop speaking";
 
 /// The first words of answers and endings, which that list leaves out.
-const UNLISTED: &str = "hide start yes no learn dont number grid";
+const UNLISTED: &str = "hide start yes no learn dont number grid verify";
 
 const VERBS: [(&str, Verb); 5] = [
     ("long press on,long press,press and hold,tap and hold,touch and hold,hold", Verb::LongPress),
@@ -96,6 +98,8 @@ impl Reader<'_> {
             ("show grid,show the grid", Order::ShowGrid(self.registry.screen().bounds())),
             ("hide numbers,hide grid,hide the numbers,hide the grid", Order::Hide),
             ("what can i say,show commands", Order::Help),
+            ("speak outcomes,speak the outcomes", Order::Speak(true)),
+            ("stop speaking", Order::Speak(false)),
         ];
         phrases.into_iter().flat_map(|(phrases, order)| phrases.split(',').map(move |phrase| (phrase, order.clone())))
     }
@@ -125,7 +129,7 @@ impl Reader<'_> {
         if let Some((_, order)) = self.fixed().find(|(phrase, _)| *phrase == said) {
             return exact(order);
         }
-        if let Some(order) = self.on_the_grid(said) {
+        if let Some(order) = self.on_the_grid(said).or_else(|| ScenarioOrder::read(said).map(Order::Scenario)) {
             return exact(order);
         }
         let shown = after(said, "open,go to,show").map(|name| (Verb::Tap, name, true));
@@ -152,14 +156,33 @@ impl Reader<'_> {
                 .trim()
                 .splitn(2 + usize::from(after(&normalised(heard), "please,now").is_some()), char::is_whitespace);
             let text = words.by_ref().last()?.trim();
-            return exact(Order::Type(
-                text.strip_suffix('.').filter(|rest| !rest.contains(". ")).unwrap_or(text).to_owned(),
-            ));
+            let spoken = text.strip_suffix('.').filter(|rest| !rest.contains(". ") && !self.context.is_typed);
+            return exact(Order::Type(spoken.unwrap_or(text).to_owned()));
         }
         if let Some(letters) = after(said, "spell").filter(|_| takes_text) {
             return exact(Order::Type(spelled(&letters.split(' ').collect::<Vec<_>>())));
         }
-        self.aimed(said).and_then(exact)
+        if let Some(goal) = goal_in(heard) {
+            return exact(Order::Pursue(goal.to_owned()));
+        }
+        let forgetting =
+            after(said, "forget").filter(|words| !["it", "that"].contains(words) && !words.starts_with("about "));
+        self.pointed_at(said)
+            .or_else(|| self.aimed(said).or(forgetting.map(|words| Order::Forget(words.into()))).and_then(exact))
+    }
+
+    /// Asserting and describing, which take plain text and greyed controls too.
+    fn pointed_at(&mut self, said: &str) -> Option<Understanding> {
+        let asserted = after(said, "assert,verify").map(|name| (Order::Assert as fn(_) -> _, name));
+        let (order, name) = asserted.or_else(|| Some((Order::Describe, after(said, "describe")?)))?;
+        let mut elements = self.shown(name);
+        if elements.is_empty() {
+            elements = match self.numbered(name, true) {
+                Some(element) => vec![element],
+                None => self.alike(Verb::Tap, name, self.context.threshold, true).1,
+            };
+        }
+        Some(Understanding::of(Certainty::Exact, elements.into_iter().map(|each| order(Box::new(each))).collect()))
     }
 
     fn numbered(&self, name: &str, has_verb: bool) -> Option<Element> {

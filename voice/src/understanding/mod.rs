@@ -2,17 +2,22 @@
 
 mod grammar;
 mod naming;
+mod scenario;
 #[cfg(test)]
 mod tests;
+
+use std::time::Duration;
 
 use serde::Serialize;
 use tapsight_dictionary::{Correction, Dictionary};
 use tapsight_matching::Matcher;
-use tapsight_screen::{Direction, Element, Key, Point, Rect};
+use tapsight_planner::Control;
+use tapsight_screen::{Direction, Element, Key, Point, Rect, Screen};
 
 use crate::{MOST_UTTERANCE_CHARACTERS, Registry, Verb, VoiceError, normalised};
 pub use grammar::ALWAYS;
 pub(crate) use grammar::{opens_another_command, taps};
+pub use scenario::ScenarioOrder;
 
 /// Something to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,12 +57,45 @@ pub enum Order {
     Hide,
     /// List what can be said.
     Help,
+    /// Touch and hold a place.
+    HoldAt(Point),
+    /// Move a finger from one place to another, in this time.
+    Stroke(Point, Point, Duration),
+    /// Have the scenario assert that an element shows.
+    Assert(Box<Element>),
+    /// Say what an element is, and what a scenario calls it.
+    Describe(Box<Element>),
+    /// Record, edit, play or save a scenario.
+    Scenario(ScenarioOrder),
+    /// Remove from the dictionary what was learned for these words.
+    Forget(String),
+    /// Have outcomes and questions spoken, or not.
+    Speak(bool),
 }
 
 impl Order {
     /// The element that it uses.
     pub fn element(&self) -> Option<&Element> {
-        if let Self::Use(_, element) = self { Some(element) } else { None }
+        match self {
+            Self::Use(_, element) | Self::Assert(element) | Self::Describe(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The text that tells its element from others of that name: what shares its row, or else the nearest above it.
+    pub(crate) fn row_on(&self, screen: &Screen) -> Option<String> {
+        let element = self.element()?;
+        let above =
+            screen.live_texts().filter(|line| line.bounds.bottom <= element.point.y && line.text != element.label);
+        let nearest = above.min_by_key(|line| (element.point.y - line.bounds.bottom) / line.bounds.height().max(1));
+        Some(Control::of(element, screen).detail)
+            .filter(|row| !row.is_empty())
+            .or(nearest.map(|line| line.text.clone()))
+    }
+
+    /// How it is offered among several choices on this screen.
+    pub fn as_choice(&self, screen: &Screen) -> String {
+        self.row_on(screen).map_or(self.to_string(), |row| format!("{row}: {self}"))
     }
 }
 
@@ -81,6 +119,13 @@ impl std::fmt::Display for Order {
             Self::ShowGrid(_) => to.write_str("show the grid: 1 to 9, row by row"),
             Self::Hide => to.write_str("hide numbers and grid"),
             Self::Help => to.write_str("list what can be said"),
+            Self::HoldAt(Point { x, y }) => write!(to, "long press at {x},{y}"),
+            Self::Stroke(start, end, _) => write!(to, "swipe from {},{} to {},{}", start.x, start.y, end.x, end.y),
+            Self::Assert(element) => write!(to, "assert the {element}"),
+            Self::Describe(element) => write!(to, "describe the {element}"),
+            Self::Scenario(order) => order.fmt(to),
+            Self::Forget(words) => write!(to, "forget {words}"),
+            Self::Speak(is_on) => to.write_str(if *is_on { "speak outcomes" } else { "stop speaking" }),
         }
     }
 }
@@ -137,11 +182,13 @@ pub struct Context {
     pub numbers: Option<Vec<Element>>,
     /// The area that the grid covers, while it shows.
     pub grid: Option<Rect>,
+    /// The words were typed, so a full stop at their end is meant.
+    pub is_typed: bool,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { threshold: 0.7, numbers: None, grid: None }
+        Self { threshold: 0.7, numbers: None, grid: None, is_typed: false }
     }
 }
 

@@ -111,6 +111,15 @@ impl Reader<'_> {
         Self::distinct(called)
     }
 
+    /// All that are called just that, whether or not they can be used.
+    pub(super) fn shown(&self, said: &str) -> Vec<Element> {
+        let is_called = |element: &&Element| {
+            element.role != Role::Region
+                && names(element).iter().any(|name| name == said || Some(&**name) == said.strip_prefix("the "))
+        };
+        Self::distinct(self.registry.screen().elements.iter().filter(is_called).cloned().collect())
+    }
+
     /// The best score from `least` on, and the elements that tie for it. After a clear verb, plain text may be
     /// touched too, since it may be a control that was not seen as one.
     pub(super) fn alike(&mut self, verb: Verb, said: &str, least: f64, has_verb: bool) -> (f64, Vec<Element>) {

@@ -21,7 +21,7 @@ release: build-tools
 	-$(TAPSIGHT) doctor --no-device
 
 setup: simulator/node_modules/.package-lock.json simulator/downloads/miniwob
-	scripts/install-packages adb chromium fonts-roboto-unhinted tesseract-ocr tesseract-ocr-rus
+	scripts/install-packages adb chromium-headless-shell fonts-roboto-unhinted tesseract-ocr tesseract-ocr-rus
 
 simulator/downloads/miniwob:
 	python3 -m pip install -q --no-deps --no-compile --target simulator/downloads miniwob==1.1.0

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 const require = createRequire(new URL("scripts/", import.meta.url));
 
 export default [
-  { ignores: ["target", ".cache", "simulator/downloads"] },
+  { ignores: ["target", ".cache", "simulator/downloads", "survey/page/vendor"] },
   require("@eslint/js").configs.recommended,
   { languageOptions: { globals: require("globals").browser } },
 ];

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use tapsight_scenarios::Report;
 use tapsight_simulator::{DEMO_APP, Habit, Simulator};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_tapsight");
@@ -28,14 +29,14 @@ const RESTLESS_LIST: &str = "{
     reorder();
 }";
 
-/// Whether the flow passed.
-fn play(phone: &Simulator, capture: &str, commands: &str) -> Result<bool> {
+fn play(phone: &Simulator, capture: &str, commands: &str) -> Result<Report> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("flow.yaml"), format!("appId: {DEMO_APP}\n---\n{commands}"))?;
     let mut command = Command::new(PROGRAM);
     command.args(["test", "flow.yaml", "--capture", capture]).current_dir(&folder).envs(phone.leads.environment());
     // The simulator runs any file as scrcpy's server.
-    Ok(command.env_remove("ADB_SERVER_SOCKET").env("SCRCPY_SERVER_PATH", "flow.yaml").output()?.status.success())
+    command.env_remove("ADB_SERVER_SOCKET").env("SCRCPY_SERVER_PATH", "flow.yaml").output()?;
+    Ok(Report::open(&folder.path().join("tapsight-results"))?)
 }
 
 fn main() -> Result<()> {
@@ -46,16 +47,33 @@ fn main() -> Result<()> {
         phone.evaluate("state.user = 'ada@example.com'; show()")?;
         phone.set_habits(&[Habit::RealCosts])?;
         let start = Instant::now();
-        ensure!(play(&phone, capture, &"- tapOn: Lists\n- tapOn: Navigate up\n".repeat(10))?, "the flow failed");
+        ensure!(
+            play(&phone, capture, &"- tapOn: Lists\n- tapOn: Navigate up\n".repeat(10))?.passed(),
+            "the flow failed"
+        );
         let seconds = start.elapsed().as_secs_f32();
 
         phone.evaluate(RESTLESS_LIST)?;
-        play(&phone, capture, &"- tapOn: {text: Cheese, optional: true}\n".repeat(taps))?;
+        let report = play(&phone, capture, &"- tapOn: {text: Cheese, optional: true}\n".repeat(taps))?;
         let hits: Vec<String> = serde_json::from_value(phone.evaluate("hits")?)?;
-        let misses = hits.iter().filter(|name| *name != "Cheese").count();
+        // A step that failed for another reason has touched nothing.
+        let failures = report.flows.iter().flat_map(|flow| &flow.steps).map(|step| step.message.as_deref());
+        let doubts: Vec<_> =
+            failures.filter(|failure| failure.is_none_or(|failure| failure.contains("instead"))).collect();
+        ensure!(doubts.len() == hits.len(), "{} steps made {} taps", doubts.len(), hits.len());
+        let count = |is_miss, is_reported| {
+            hits.iter()
+                .zip(&doubts)
+                .filter(|(name, doubt)| (*name != "Cheese", doubt.is_some()) == (is_miss, is_reported))
+                .count()
+        };
         println!(
-            "{capture:9}  20 steps in {seconds:.1} s; {misses} of {} taps on a restless list hit another row",
-            hits.len()
+            "{capture:9}  20 steps in {seconds:.1} s. Of {} taps on a restless list, {} missed and were reported, {} missed \
+             and were passed, and {} hit and were doubted",
+            hits.len(),
+            count(true, true),
+            count(true, false),
+            count(false, true)
         );
     }
     Ok(())

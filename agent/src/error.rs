@@ -41,6 +41,16 @@ pub enum AgentError {
     /// The target never held still.
     #[error("{0} keeps moving, so it was not touched; try again when its animation has ended")]
     Moving(String),
+    /// A list reordered itself between the last look and the touch, or just after.
+    #[error(
+        "{target} moves by itself, and did so as it was touched, so the {other} may have been touched instead; check the app"
+    )]
+    MayHaveMissed {
+        /// What was meant.
+        target: String,
+        /// What then stood in its place.
+        other: String,
+    },
     /// A field shows something else than was typed, twice over.
     #[error(
         "the field loses part of the text, even when it is typed slowly; it may limit the length or the characters"

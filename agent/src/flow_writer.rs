@@ -147,7 +147,8 @@ impl FlowWriter {
             Action::Type { text, into, erase } => {
                 let focusing = into.as_ref().map(|field| format!("tapOn: {}", self.selector(field)));
                 let erasing = (*erase > 0).then(|| format!("eraseText: {erase}"));
-                return focusing.into_iter().chain(erasing).chain(self.typing(text, into.as_ref())).collect();
+                let typing = if text.is_empty() { Vec::new() } else { self.typing(text, into.as_ref()) };
+                return focusing.into_iter().chain(erasing).chain(typing).collect();
             }
             Action::Scroll(toward) => {
                 let strokes =

@@ -32,6 +32,7 @@ mod perform;
 mod read_back;
 mod scrolling;
 mod sliding;
+mod slipping;
 mod typing;
 mod waiting;
 

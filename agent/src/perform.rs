@@ -100,7 +100,12 @@ impl Agent {
                 }
                 let done = self.send(&action, point, &before)?;
                 options.on_sent.inspect(|tell| tell());
-                let mut has_changed = self.wait_for_last_effect(&before.frame)?;
+                let (mut has_changed, first) = self.wait_for_last_effect(&before.frame)?;
+                if let (Some(element), Some(control)) = (&element, &control)
+                    && !matches!(asked.locator(), Some(Locator::Point(_)))
+                {
+                    self.check_aim(element, control, &before.frame, first)?;
+                }
                 let slider =
                     element.as_ref().filter(|_| !has_changed && matches!(asked, Action::Tap(Locator::Control(_))));
                 if let Some(drag) = slider.and_then(|slider| sliding::drag_instead(slider, point)) {
@@ -273,14 +278,17 @@ impl Agent {
         Ok(self.note_effect(before, settled))
     }
 
-    /// The same for the input that ends a step, after which the hierarchy may be wanted.
-    fn wait_for_last_effect(&mut self, before: &Frame) -> Result<bool, AgentError> {
-        if !self.hierarchy.is_expected {
-            return self.wait_for_effect(before);
+    /// The same for the input that ends a step, after which the hierarchy may be wanted. Also gives the first frame after it.
+    fn wait_for_last_effect(&mut self, before: &Frame) -> Result<(bool, Frame), AgentError> {
+        let (settled, views) = match self.hierarchy.is_expected {
+            true => self.device.settle_and_dump(Some(before))?,
+            false => (self.device.settle(Some(before))?, None),
+        };
+        if let Some(views) = views {
+            self.hierarchy.latest = Some((settled.frame.clone(), self.now(), Ok(views)));
         }
-        let (settled, views) = self.device.settle_and_dump(Some(before))?;
-        self.hierarchy.latest = views.map(|views| (settled.frame.clone(), self.now(), Ok(views)));
-        Ok(self.note_effect(before, settled))
+        let first = settled.first.clone();
+        Ok((self.note_effect(before, settled), first))
     }
 
     fn note_effect(&mut self, before: &Frame, settled: Settled) -> bool {

@@ -24,6 +24,8 @@ pub struct Settled {
     pub is_still: bool,
     /// The first few different frames on the way there.
     pub passing: Vec<Frame>,
+    /// The first frame that was taken.
+    pub first: Frame,
 }
 
 /// The box around every pixel of `area` that differs between the frames; all of `area` if their sizes differ.
@@ -82,7 +84,7 @@ impl Device {
             ready.extend(self.frames(LEAST_GAP)?);
         };
         let (mut frame, _) = next_frame()?;
-        let (mut unchanged_from, mut passing) = (before, Vec::new());
+        let (mut unchanged_from, mut passing, first) = (before, Vec::new(), frame.clone());
         loop {
             let (next, is_newest) = next_frame()?;
             unchanged_from = unchanged_from.filter(|before| is_same(before, &frame));
@@ -92,7 +94,7 @@ impl Device {
             let is_still = is_still(&frame, &next);
             let awaits_effect = unchanged_from.is_some() && clock.since(start) < timeouts.reaction;
             if is_newest && ((is_still && !awaits_effect) || clock.since(start) >= timeouts.settle) {
-                return Ok(Settled { frame: next, is_still, passing });
+                return Ok(Settled { frame: next, is_still, passing, first });
             }
             frame = next;
         }

@@ -108,6 +108,8 @@ pub(crate) struct Navigator {
     openers: HashMap<PageId, String>,
     /// The screens on which the system's Back did nothing.
     ignores_back: HashSet<PageId>,
+    /// Whether the system's Back has left the app from a page, and from an overlay, that were not its first.
+    pub back_leaves: [bool; 2],
     /// The icon that leads a bar and has opened a drawer, and that drawer.
     drawer: Option<(Control, PageId)>,
     has_asked_keyboard_to_go: bool,
@@ -141,6 +143,7 @@ impl Navigator {
             sought,
             openers,
             ignores_back: HashSet::new(),
+            back_leaves: [false; 2],
             drawer: None,
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
@@ -216,7 +219,7 @@ impl Navigator {
 
     /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.
     pub(crate) fn drawer_from(&self, page: PageId) -> Option<(Move, PageId)> {
-        let (icon, drawer) = self.drawer.as_ref().filter(|_| self.takes_shortcuts)?;
+        let (icon, drawer) = self.drawer.as_ref()?;
         let made = Move::Tap(icon.key());
         let is_known = self.map.page(page).exits().iter().any(|(exit, _)| *exit == made);
         (self.has(page, icon) && !is_known && page != *drawer).then_some((made, *drawer))
@@ -230,15 +233,25 @@ impl Navigator {
         })
     }
 
+    fn distrusts_back(&self, page: PageId) -> bool {
+        self.back_leaves[usize::from(self.map.page(page).is_overlay())]
+    }
+
+    /// Where Back has left the app, a screen is left only by its own arrow or Cancel.
+    fn can_go_back(&self, page: PageId) -> bool {
+        let is_way_out = |control: &Control| control.role != Role::Text && (control.leads_up() || control.cancels());
+        !self.distrusts_back(page) || self.map.page(page).controls.iter().any(|known| is_way_out(&known.control))
+    }
+
     fn own_way_back(&self) -> Option<&Control> {
-        let controls =
-            || self.view.controls.iter().filter(|control| self.takes_shortcuts && control.role != Role::Text);
+        let is_wanted = self.takes_shortcuts || self.distrusts_back(self.view.page);
+        let controls = || self.view.controls.iter().filter(|control| is_wanted && control.role != Role::Text);
         controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()))
     }
 
     /// Whether it is this screen's arrow or Cancel, and the system's Back has failed here.
     pub(crate) fn is_the_way_back(&self, control: &Control) -> bool {
-        self.ignores_back.contains(&self.view.page)
+        (self.ignores_back.contains(&self.view.page) || self.distrusts_back(self.view.page))
             && self.own_way_back().is_some_and(|own| own.bounds == control.bounds)
     }
 
@@ -263,10 +276,13 @@ impl Navigator {
             let Way { length, first, .. } = ways[&from].clone();
             // A menu has closed by the time that Back leaves the page which it opened.
             let before = trail.iter().position(|page| *page == from).map_or(&[][..], |at| &trail[..at]);
-            let is_left_open = |page: &&PageId| {
-                !self.takes_shortcuts || !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay()
-            };
-            let back = before.iter().rfind(is_left_open).or(before.last()).map(|page| (Move::Back, *page));
+            let is_left_open = |page: &&PageId| !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay();
+            let back = before
+                .iter()
+                .rfind(is_left_open)
+                .or(before.last())
+                .map(|page| (Move::Back, *page))
+                .filter(|_| self.can_go_back(from));
             let drawer = self.drawer_from(from);
             let exits = self
                 .map
@@ -302,7 +318,8 @@ impl Navigator {
                     .filter(|control| self.is_the_way_back(control))
                     .cloned()
                     .map_or(Step::Back, Step::Tap),
-            ),
+            )
+            .filter(|step| *step != Step::Back || !self.distrusts_back(self.view.page)),
         };
         if step.as_ref().and_then(move_of).as_ref() == Some(made) {
             self.sought.retain(|(key, _), _| Some(key.as_str()) != made.key());

@@ -41,9 +41,10 @@ impl Browser {
     pub(crate) fn launch(profile: &Path, more_flags: &[String]) -> Result<(Self, Owned)> {
         std::fs::create_dir_all(profile)?;
         std::fs::write(profile.join("fonts.conf"), FONTS)?;
+        // The whole browser spends five seconds of a core on starting a user interface that nobody sees.
         let names = std::env::var("CHROMIUM")
             .into_iter()
-            .chain(["chromium", "chromium-browser", "google-chrome"].map(String::from));
+            .chain(["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].map(String::from));
         let program = names
             .filter_map(|name| which::which(name).ok())
             .next()

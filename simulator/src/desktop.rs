@@ -24,6 +24,7 @@ impl Desktop {
         flags.extend(microphone.into_iter().flat_map(|wav| {
             [
                 "--use-fake-device-for-media-stream".into(),
+                "--use-fake-ui-for-media-stream".into(),
                 format!("--use-file-for-fake-audio-capture={}%noloop", wav.display()),
             ]
         }));

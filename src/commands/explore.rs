@@ -32,6 +32,15 @@ pub struct Args {
     /// Decides between moves that promise the same
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// A flow that brings the app to where exploring starts. Its variables come from --with
+    #[arg(long, value_name = "FLOW")]
+    setup: Option<PathBuf>,
+    /// Write flows into this folder that between them visit and assert every screen
+    #[arg(long, value_name = "DIR")]
+    write_flows: Option<PathBuf>,
+    /// List the screens and controls that differ from this earlier report's
+    #[arg(long, value_name = "OLD_DIR")]
+    compare: Option<PathBuf>,
     #[command(flatten)]
     goal_flags: GoalFlags,
 }
@@ -46,6 +55,8 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
     options.most_time = args.max_minutes.map(|minutes| Duration::from_secs(u64::from(minutes) * 60));
     (options.folder, options.resumes) = (args.output.clone(), args.resume);
     (options.most_bytes, options.seed) = (u64::from(args.max_disk) << 20, args.seed);
+    (options.setup, options.variables) = (args.setup.clone(), args.goal_flags.with.clone());
+    (options.flows, options.earlier) = (args.write_flows.clone(), args.compare.clone());
 
     let mut agent = settings.agent()?;
     if is_file {
@@ -70,6 +81,20 @@ pub fn run(args: &Args, settings: &Settings) -> Result<Outcome> {
             "crash: {}; {} {verdict}",
             crash.cause,
             args.output.join(&crash.scenario).display()
+        ))?;
+    }
+    for (flaw, scenario) in findings.flaws.iter().filter_map(|flaw| Some((flaw, flaw.scenario.as_ref()?))) {
+        let kind = serde_json::json!(flaw.kind).as_str().unwrap_or_default().replace('_', " ");
+        output::print(format_args!("{kind}: {}; {} repeats it", flaw.control, args.output.join(scenario).display()))?;
+    }
+    findings.changes.iter().flatten().try_for_each(output::print)?;
+    if let Some((suite, folder)) = findings.suite.as_ref().zip(args.write_flows.as_ref()) {
+        let (all, left_out) = (findings.screens.len(), suite.left_out.len());
+        let variables: String = suite.variables.iter().map(|name| format!(" -e {name}=...")).collect();
+        output::print(format_args!(
+            "{} of the {all} screens are visited by `tapsight test {}{variables}`",
+            all - left_out,
+            folder.display()
         ))?;
     }
     output::print(format_args!("The report is {}", args.output.join("report.html").display()))?;

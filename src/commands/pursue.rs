@@ -15,7 +15,7 @@ use crate::settings::Settings;
 pub struct GoalFlags {
     /// A value for the field of that name, as in --with email=ada@example.com
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
-    with: Vec<(String, String)>,
+    pub with: Vec<(String, String)>,
     /// Lift the policy's ban on money, destroy, send, sign-out, all, or labels with these words
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     allow: Vec<String>,

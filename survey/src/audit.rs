@@ -1,89 +1,123 @@
-//! Tap targets that are hard to hit or to see.
+//! What one look shows to be wrong with a screen's texts, or with the screen as a whole.
 
-use tapsight_planner::{Control, PageId};
-use tapsight_screen::{Frame, Rect, Role, Screen, State};
+use tapsight_agent::Sight;
+use tapsight_planner::PageId;
+use tapsight_screen::{Affordance, Element, Rect, Role, Screen, TextLine};
 
-use crate::{Flaw, FlawKind};
+use crate::targets::is_filled;
+use crate::{Flaw, FlawKind, raw_text};
 
-/// Android asks for 48 dp. A target may reach further than its pixels show, so only a clear shortfall is reported.
-const LEAST_DP: f32 = 32.0;
-/// WCAG's floor for large text and for icons.
-const LEAST_CONTRAST: f32 = 3.0;
+/// Of the smaller line's area.
+const OVERLAPPING: f32 = 0.3;
+const SURE_READING: f32 = 0.7;
+/// Shades that differ by less are one.
+const NOISE: u8 = 8;
 
-fn luminance(pixel: &[u8]) -> f32 {
-    let linear = |value: u8| match f32::from(value) / 255.0 {
-        value @ ..=0.04045 => value / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    };
-    pixel.iter().zip([0.2126, 0.7152, 0.0722]).map(|(&value, weight)| linear(value) * weight).sum()
+/// Whether its last word stops short. The word vectors know the common English words.
+fn ends_within_a_word(text: &str) -> bool {
+    let is_known = |word: &str| tapsight_models::word_vector(&word.to_lowercase()).is_some();
+    let last = text.rsplit(' ').next().unwrap_or_default();
+    last.chars().all(|c| c.is_ascii_alphabetic())
+        && !last.is_empty()
+        && !is_known(last)
+        && !is_known(last.trim_end_matches('s'))
 }
 
-/// The contrast between the lightest and the darkest of an area, stray pixels aside.
-fn contrast(frame: &Frame, area: Rect) -> Option<f32> {
-    let mut shades: Vec<f32> =
-        frame.rows(area.intersection(frame.bounds())).flat_map(|row| row.chunks_exact(3)).map(luminance).collect();
-    shades.sort_by(f32::total_cmp);
-    let stray = shades.len() / 100;
-    Some((shades.iter().rev().nth(stray)? + 0.05) / (shades.get(stray)? + 0.05))
+/// A row of cards or tabs runs off the screen on purpose.
+fn is_in_a_strip(line: &TextLine, screen: &Screen) -> bool {
+    let is_strip =
+        |element: &Element| element.affords(Affordance::Swipe) && element.bounds.contains(line.bounds.centre());
+    let is_before = |other: &TextLine| other.bounds.is_level_with(line.bounds) && other.bounds.right < line.bounds.left;
+    screen.elements.iter().any(is_strip)
+        || screen.live_texts().any(is_before)
+        || line.bounds.left * 2 > screen.width as i32
 }
 
-pub(crate) fn flaws(frame: &Frame, screen: &Screen, page: PageId, density: Option<f32>) -> Vec<Flaw> {
-    let mut flaws = Vec::new();
-    let is_target = |control: &Control| {
-        !matches!(control.role, Role::Text | Role::Link) && !control.state.contains(&State::Disabled)
-    };
-    for control in Control::all_of(screen).into_iter().filter(is_target) {
-        let mut note = |kind, detail| {
-            flaws.push(Flaw { kind, screen: page, control: control.to_string(), bounds: Some(control.bounds), detail })
+fn how_cut(line: &TextLine, owner: &Element, Sight { frame, screen, .. }: &Sight) -> Option<&'static str> {
+    let hair = line.bounds.height() / 5;
+    let shortened = Some(line.text.trim_end_matches(['…', '.'])).filter(|rest| line.text.len() - rest.len() >= 2);
+    if screen.width as i32 - line.bounds.right <= hair && !is_in_a_strip(line, screen) {
+        Some("it runs off the screen")
+    } else if owner.role != Role::Button && owner.role != Role::Tab {
+        None
+    } else if shortened.is_some_and(ends_within_a_word) {
+        Some("its label is shortened within a word")
+    } else {
+        let is_at_the_edge =
+            owner.bounds.right - line.bounds.right <= hair && owner.bounds.right < screen.width as i32 - hair;
+        (is_at_the_edge && is_filled(owner, frame)).then_some("it runs into the edge of its button")
+    }
+}
+
+/// What lies between the app's bar and the system's.
+fn body(screen: &Screen) -> Rect {
+    let (height, inset) = (screen.height as i32, screen.width as i32 / 30);
+    Rect::new(inset, height * 14 / 100, screen.width as i32 - inset, height * 88 / 100)
+}
+
+/// A list that is empty so far has something to add to it with.
+fn is_blank(Sight { frame, screen, .. }: &Sight) -> bool {
+    let mut pixels = frame.rows(body(screen)).flat_map(|row| row.chunks_exact(3));
+    let first = pixels.next().unwrap_or_default();
+    let is_offer = |element: &Element| element.role == Role::Icon && element.point.x * 2 > screen.width as i32;
+    screen.overlay.is_none()
+        && !frame.is_black()
+        && !screen.elements.iter().any(|element| is_offer(element) || element.role == Role::Field)
+        && pixels.all(|pixel| pixel.iter().zip(first).all(|(a, b)| a.abs_diff(*b) <= NOISE))
+}
+
+/// A spinner shows only over time; this finds the ones that are words.
+pub(crate) fn flaws(sight: &Sight, page: PageId, title: &str) -> Vec<Flaw> {
+    let (screen, mut flaws) = (&sight.screen, Vec::new());
+    // What a field holds is the user's.
+    let owners = screen.elements.iter().filter(|element| element.role != Role::Field);
+    let lines: Vec<_> = owners.flat_map(|owner| owner.lines.iter().map(move |line| (line, owner))).collect();
+    for (at, &(line, owner)) in lines.iter().enumerate() {
+        let mut note = |kind, bounds, detail: &str| {
+            flaws.push(Flaw::new(kind, page, format!("the text {:?}", line.text), Some(bounds), detail))
         };
-        let sides =
-            density.map(|density| [control.bounds.width(), control.bounds.height()].map(|side| side as f32 / density));
-        // A row at the edge of a list is cut off, and a toggle is usually worked by its row.
-        let stands_alone = matches!(control.role, Role::Button | Role::Icon | Role::Tab);
-        if let Some([width, height]) = sides.filter(|[width, height]| stands_alone && width.min(*height) < LEAST_DP) {
-            note(FlawKind::Small, format!("{width:.0} × {height:.0} dp"));
-        }
-        let line = screen
-            .elements
+        let is_over = |other: &&TextLine| {
+            other.bounds.share_within(line.bounds).max(line.bounds.share_within(other.bounds)) > OVERLAPPING
+        };
+        let is_wordy = |line: &TextLine| line.text.chars().filter(|c| c.is_alphanumeric()).count() >= 3;
+        let under = lines[at + 1..]
             .iter()
-            .find(|element| element.bounds == control.bounds)
-            .and_then(|element| element.lines.first());
-        let ink = line.map(|line| line.bounds).or(Some(control.bounds).filter(|_| control.is_icon));
-        if let Some(ratio) = ink.and_then(|ink| contrast(frame, ink)).filter(|ratio| *ratio < LEAST_CONTRAST) {
-            note(FlawKind::Faint, format!("contrast {ratio:.1}:1"));
+            .map(|(other, _)| *other)
+            .filter(|other| is_wordy(line) && is_wordy(other))
+            .find(is_over);
+        let said = line.text.to_lowercase();
+        if let Some(other) = under.filter(|other| !line.text.contains(&other.text) && !other.text.contains(&line.text))
+        {
+            note(FlawKind::Overlap, line.bounds.union(other.bounds), &format!("it lies on {:?}", other.text));
+        } else if line.confidence < SURE_READING {
+        } else if let Some(kind) = raw_text::kind_in(&line.text) {
+            note(FlawKind::RawText, line.bounds, kind);
+        } else if let Some(how) = how_cut(line, owner, sight) {
+            note(FlawKind::CutOff, line.bounds, how);
+        } else if said.starts_with("loading") && said.ends_with(['…', '.']) {
+            flaws.push(spinner(page, title, line.bounds));
         }
     }
+    flaws.extend(
+        is_blank(sight)
+            .then(|| Flaw::new(FlawKind::Blank, page, format!("the page {title:?}"), Some(body(screen)), "")),
+    );
     flaws
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use tapsight_screen::Element;
+pub(crate) fn spinner(page: PageId, title: &str, bounds: Rect) -> Flaw {
+    Flaw::new(FlawKind::Spinner, page, format!("the page {title:?}"), Some(bounds), "")
+}
 
-    #[test]
-    fn only_the_small_and_the_faint_are_reported() {
-        // Stripes of black on white, and of light grey on white from row 100 down.
-        let shade = |at: usize| {
-            if (at / 3).is_multiple_of(2) {
-                255
-            } else if at < 100 * 600 {
-                0
-            } else {
-                200
-            }
-        };
-        let frame = Frame::from_rgb(200, 200, (0..200 * 600).map(shade).collect()).unwrap();
-        let button = |label, bounds: [i32; 4]| Element::new(Role::Button, bounds.into()).labelled(label);
-        let screen = Screen::new(
-            200,
-            200,
-            vec![button("Fine", [0, 0, 96, 96]), button("Tiny", [100, 0, 140, 40]), button("Pale", [0, 100, 96, 196])],
-        );
-        let found: Vec<_> = flaws(&frame, &screen, 1, Some(2.0))
-            .into_iter()
-            .map(|flaw| format!("{} {}", flaw.control, flaw.detail))
+/// Whether the keyboard came up over a field, and nothing moved to make room.
+pub(crate) fn is_hidden(field: Rect, before: &Screen, after: &Screen) -> bool {
+    let has_stayed =
+        |line: &TextLine| before.live_texts().any(|old| old.text == line.text && old.bounds.overlap(line.bounds) > 0.7);
+    after.keyboard.filter(|_| before.keyboard.is_none()).is_some_and(|keys| {
+        let above: Vec<_> = after
+            .live_texts()
+            .filter(|line| line.bounds.top > body(after).top && line.bounds.bottom < keys.top)
             .collect();
-        assert_eq!(found, ["the button \"Tiny\" 20 × 20 dp", "the button \"Pale\" contrast 1.7:1"]);
-    }
+        field.top >= keys.top && !above.is_empty() && above.into_iter().all(has_stayed)
+    })
 }

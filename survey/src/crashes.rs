@@ -1,11 +1,13 @@
 //! Grouping crashes, and finding a scenario that brings each on again.
 
-use tapsight_agent::{Action, Agent, FlowWriter};
-use tapsight_planner::{Explorer, Step};
-use tapsight_scenarios::{Loader, RunOptions, Selection};
+use tapsight_agent::{Action, FlowWriter};
+use tapsight_planner::Step;
 
-use crate::{FoundCrash, Options, SurveyError, write};
+use crate::replay::steps_of;
+use crate::walk::Walk;
+use crate::{FoundCrash, SurveyError, write};
 
+const MOST_CRASHES: usize = 100;
 const TELLING_FRAMES: usize = 6;
 
 /// The same for two crashes with one stack, whatever their times, processes, addresses and messages.
@@ -22,51 +24,67 @@ pub(crate) fn signature(log: &str) -> String {
     telling.take(TELLING_FRAMES).collect::<Vec<_>>().join("\n")
 }
 
-/// A flow that launches the app and takes these steps. If the app first opened on another screen than it does now,
-/// such as a sign-in form, the flow passes that when it shows.
-pub(crate) fn flow(
-    agent: &mut Agent,
-    explorer: &Explorer,
-    app: &str,
-    crash: &FoundCrash,
-    steps: &[Step],
-) -> FlowWriter {
-    let mut flow = FlowWriter::new(app, &format!("Brings on {}", crash.cause), explorer.secrets());
-    let actions = |steps: &[Step]| steps.iter().map(|step| Action::for_step(step, app)).collect::<Vec<_>>();
-    flow.add(&[Action::restart(app)]);
-    if let [first, now] = explorer.record().starts()[..]
-        && let Some(entry) = explorer.route(first, now, None, agent.matcher()).filter(|entry| !entry.is_empty())
-        && let Some(title) =
-            explorer.map().pages().get(&first).map(|page| page.title()).filter(|title| !title.is_empty())
-    {
-        flow.add_if_shown(title, &actions(&entry));
+impl Walk<'_> {
+    /// If the app has crashed, records that and says whether it was at its launch.
+    pub(crate) fn note_crash(&mut self, tell: &mut dyn FnMut(&str)) -> Result<Option<bool>, SurveyError> {
+        let Some(crash) = self.crash_watch.check(self.agent.device()).map_err(tapsight_agent::AgentError::from)? else {
+            return Ok(None);
+        };
+        let (trigger, history) = self.explorer.crashed().map(|(page, made, history)| ((page, made), history)).unzip();
+        self.explorer.interrupt();
+        let (secrets, signature, is_at_launch) = (self.explorer.secrets(), signature(&crash.log), trigger.is_none());
+        tell(&secrets.masked(crash.to_string()));
+        let known = &mut self.findings.crashes;
+        if let Some(same) = known.iter_mut().find(|known| known.signature == signature) {
+            same.count += 1;
+        } else if known.len() < MOST_CRASHES {
+            let (cause, log) = (secrets.masked(crash.cause.clone()), secrets.masked(crash.log.clone()));
+            let scenario = format!("crashes/{}.yaml", known.len() + 1);
+            let found = FoundCrash {
+                cause,
+                is_anr: crash.is_anr,
+                log,
+                count: 1,
+                scenario,
+                is_reproduced: None,
+                steps: Vec::new(),
+                signature,
+                trigger: trigger.map(|(page, made)| (page, made.masked(secrets))),
+            };
+            let history = history.unwrap_or_default();
+            let flow = self.crash_flow(&found, &history);
+            write(&self.options.folder.join(&found.scenario), flow.to_string().as_bytes())?;
+            self.histories.insert(found.signature.clone(), history);
+            self.findings.crashes.push(found);
+            self.save()?;
+        }
+        Ok(Some(is_at_launch))
     }
-    flow.add(&actions(steps));
-    flow.add(&[Action::Wait]);
-    flow
-}
 
-/// The shortest way that the map knows from the app's first screen to the crash.
-pub(crate) fn shortest(agent: &mut Agent, explorer: &Explorer, crash: &FoundCrash) -> Option<Vec<Step>> {
-    let (page, made) = crash.trigger.as_ref()?;
-    explorer.route(*explorer.record().starts().last()?, *page, Some(made), agent.matcher())
-}
+    fn crash_flow(&mut self, crash: &FoundCrash, steps: &[Step]) -> FlowWriter {
+        let mut flow = self.opening(&format!("Brings on {}", crash.cause), &self.options.folder.join("crashes"));
+        flow.add(&[self.actions(steps), vec![Action::Wait]].concat());
+        flow
+    }
 
-/// Saves the flow as the crash's scenario, runs it, and says whether it ends in the same crash.
-pub(crate) fn replay(
-    agent: &mut Agent,
-    flow: &FlowWriter,
-    crash: &FoundCrash,
-    options: &Options,
-) -> Result<bool, SurveyError> {
-    let path = options.folder.join(&crash.scenario);
-    write(&path, flow.to_string().as_bytes())?;
-    let mut run = RunOptions::default();
-    (run.folder, run.variables) = (path.with_extension(""), flow.variables().to_vec());
-    let plan = Loader::default().plan(std::slice::from_ref(&path), &Selection::default());
-    let report = tapsight_scenarios::run(&plan, std::slice::from_mut(agent), &run, &|_| {});
-    let report = report.map_err(|error| SurveyError::Unwritable(run.folder.clone(), error.to_string()))?;
-    Ok(report.flows.iter().filter_map(|flow| flow.crash_log.as_ref()).any(|log| signature(log) == crash.signature))
+    /// Replays each crash by the shortest known way, and failing that by the way that it was found.
+    pub(crate) fn reproduce_crashes(&mut self, tell: &mut dyn FnMut(&str)) -> Result<(), SurveyError> {
+        for (at, mut crash) in self.findings.crashes.clone().into_iter().enumerate() {
+            let shortest = crash.trigger.as_ref().and_then(|(page, made)| self.route(*page, Some(made)));
+            for steps in [shortest, self.histories.remove(&crash.signature)].into_iter().flatten() {
+                if crash.is_reproduced != Some(true) {
+                    tell(&format!("replaying {} from a fresh launch", crash.scenario));
+                    let (flow, path) = (self.crash_flow(&crash, &steps), self.options.folder.join(&crash.scenario));
+                    let result = self.replay(&flow, &path, &path.with_extension(""))?;
+                    crash.is_reproduced =
+                        Some(result.crash_log.as_ref().is_some_and(|log| signature(log) == crash.signature));
+                    crash.steps = steps_of(&result, &crash.scenario);
+                }
+            }
+            self.findings.crashes[at] = crash;
+        }
+        Ok(())
+    }
 }
 
 #[cfg(test)]

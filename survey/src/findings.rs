@@ -1,13 +1,14 @@
 //! What an exploration found, as `graph.json` holds it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tapsight_planner::{Explorer, Move, Outcome, PageId, Record};
 use tapsight_screen::{Rect, Role};
 
-use crate::SurveyError;
+use crate::confirming::Suspect;
+use crate::{Change, SurveyError};
 
 pub(crate) const FILE: &str = "graph.json";
 const VERSION: u32 = 1;
@@ -29,8 +30,20 @@ pub struct Findings {
     pub edges: Vec<Edge>,
     /// One for each distinct stack.
     pub crashes: Vec<FoundCrash>,
-    /// Controls that do nothing, lead nowhere visible, are hard to hit or to see, or were left alone.
+    /// What was seen to be wrong and seen again from a fresh launch; and what was left alone or could not be seen.
     pub flaws: Vec<Flaw>,
+    /// What differs from the earlier report, if one was given.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    /// The flows that were written, if they were asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<Suite>,
+    /// What has been seen once.
+    #[serde(default)]
+    pub(crate) suspects: Vec<Suspect>,
+    /// The title of the screen on which the setup flow begins.
+    #[serde(default)]
+    pub(crate) before_setup: Option<String>,
     pub(crate) map: String,
     pub(crate) record: Record,
 }
@@ -45,6 +58,51 @@ pub struct FoundScreen {
     pub picture: Option<String>,
     /// The width and height of its frame.
     pub size: [u32; 2],
+    /// The texts that it showed at first.
+    #[serde(default)]
+    pub texts: Vec<String>,
+    /// The controls that it showed at first. A report may be too old to have them.
+    #[serde(default)]
+    pub controls: Option<Vec<FoundControl>>,
+}
+
+/// A control with a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FoundControl {
+    /// What it looks like.
+    pub role: Role,
+    /// Its text, its icon's name or its caption.
+    pub label: String,
+    /// Its place, in hundredths of the screen's width and height.
+    pub percent: [i32; 2],
+    /// Whether it is greyed out, if the pixels settle that.
+    pub is_disabled: Option<bool>,
+}
+
+/// A step on the way to a crash or a flaw.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FoundStep {
+    /// What is done, in words.
+    pub text: String,
+    /// The screen that it is done on, relative to the report.
+    pub picture: Option<String>,
+    /// The left, top, right and bottom of what is touched, in shares of the picture.
+    #[serde(rename = "box")]
+    pub bounds: Option<[f32; 4]>,
+}
+
+/// Flows that visit the screens. Each of their visits has passed twice.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suite {
+    /// Their files.
+    pub flows: Vec<PathBuf>,
+    /// The variables that they must be run with.
+    pub variables: Vec<String>,
+    /// The screens that could not be reached and known again.
+    pub left_out: Vec<PageId>,
 }
 
 /// A move between two screens.
@@ -75,12 +133,15 @@ pub struct FoundCrash {
     pub scenario: String,
     /// Whether that brought it on again from a fresh launch; `None` if it has not been replayed.
     pub is_reproduced: Option<bool>,
+    /// The steps of that replay.
+    #[serde(default)]
+    pub steps: Vec<FoundStep>,
     pub(crate) signature: String,
     /// The screen and the move that brought it on. A crash at launch has none.
     pub(crate) trigger: Option<(PageId, Move)>,
 }
 
-/// What is the matter with a control.
+/// What is the matter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -95,9 +156,21 @@ pub enum FlawKind {
     Black,
     /// The policy kept the explorer from it.
     Avoided,
+    /// A text is cut off.
+    CutOff,
+    /// Two texts lie on top of each other.
+    Overlap,
+    /// A page stays empty.
+    Blank,
+    /// A spinner does not end.
+    Spinner,
+    /// A program's own words show: an error, `null` or a key that was not translated.
+    RawText,
+    /// The keyboard covers the field that it types into.
+    HiddenField,
 }
 
-/// A control that deserves a look.
+/// Something that deserves a look.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Flaw {
@@ -112,6 +185,54 @@ pub struct Flaw {
     pub bounds: Option<Rect>,
     /// The measurement, or the kind of harm.
     pub detail: String,
+    /// The other screens that have it too.
+    #[serde(default)]
+    pub also_on: Vec<PageId>,
+    /// The picture that its box is in, where that is not its screen's.
+    #[serde(default)]
+    pub picture: Option<String>,
+    /// The flow that leads to it, relative to the report.
+    #[serde(default)]
+    pub scenario: Option<String>,
+    /// That flow's steps.
+    #[serde(default)]
+    pub steps: Vec<FoundStep>,
+}
+
+impl Flaw {
+    pub(crate) fn new(
+        kind: FlawKind,
+        screen: PageId,
+        control: impl ToString,
+        bounds: Option<Rect>,
+        detail: impl Into<String>,
+    ) -> Self {
+        let (also_on, picture, scenario, steps) = Default::default();
+        Self {
+            kind,
+            screen,
+            control: control.to_string(),
+            bounds,
+            detail: detail.into(),
+            also_on,
+            picture,
+            scenario,
+            steps,
+        }
+    }
+
+    /// Whether they are one flaw, whatever their numbers and screens. Only their titles tell empty pages apart.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        let letters =
+            |flaw: &Self| flaw.control.chars().filter(|c| c.is_alphabetic()).collect::<String>().to_lowercase();
+        self.kind == other.kind && letters(self) == letters(other)
+    }
+
+    pub(crate) fn note_on(&mut self, screen: PageId) {
+        if self.screen != screen && !self.also_on.contains(&screen) {
+            self.also_on.push(screen);
+        }
+    }
 }
 
 impl Findings {
@@ -134,7 +255,7 @@ impl Findings {
     pub(crate) fn catch_up(&mut self, explorer: &Explorer) {
         let secrets = explorer.secrets();
         self.record = explorer.record().masked(secrets);
-        self.flaws.retain(|flaw| matches!(flaw.kind, FlawKind::Small | FlawKind::Faint));
+        self.flaws.retain(|flaw| !matches!(flaw.kind, FlawKind::Black | FlawKind::Avoided));
         self.edges.clear();
         for (&id, page) in explorer.map().pages().iter().filter(|(id, _)| self.screens.contains_key(id)) {
             for trial in explorer.record().trials(id) {
@@ -150,23 +271,16 @@ impl Findings {
                         self.edges.extend(self.screens.contains_key(to).then_some(Edge { from: id, to: *to, action }));
                         continue;
                     }
-                    (Outcome::Nothing, Move::Tap(_), Some(control))
-                        if control.role != Role::Text && control.state.is_empty() =>
-                    {
-                        (FlawKind::Dead, "")
-                    }
                     (Outcome::Black, ..) => (FlawKind::Black, ""),
                     (Outcome::Refused(harm), Move::Tap(_), _) => (FlawKind::Avoided, harm.as_str()),
                     _ => continue,
                 };
                 let bounds = control.filter(|_| page.is_in_first_view(made)).map(|control| control.bounds);
-                self.flaws.extend(control.map(|control| Flaw {
-                    kind,
-                    screen: id,
-                    control: control.to_string(),
-                    bounds,
-                    detail: detail.into(),
-                }));
+                let Some(flaw) = control.map(|control| Flaw::new(kind, id, control, bounds, detail)) else { continue };
+                match self.flaws.iter_mut().find(|known| known.repeats(&flaw)) {
+                    Some(known) => known.note_on(id),
+                    None => self.flaws.push(flaw),
+                }
             }
         }
     }

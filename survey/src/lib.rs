@@ -9,15 +9,22 @@
 //! ```
 
 mod audit;
+mod changes;
+mod confirming;
 mod crashes;
 mod findings;
+mod raw_text;
+mod replay;
 mod report;
+mod suite;
+mod targets;
 mod walk;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use findings::{Edge, Findings, Flaw, FlawKind, FoundCrash, FoundScreen};
+pub use changes::{Change, ChangeKind};
+pub use findings::{Edge, Findings, Flaw, FlawKind, FoundControl, FoundCrash, FoundScreen, FoundStep, Suite};
 use tapsight_agent::{AgentError, GoalOptions};
 pub use walk::explore;
 
@@ -37,6 +44,14 @@ pub struct Options {
     pub folder: PathBuf,
     /// Goes on from the report that is in the folder.
     pub resumes: bool,
+    /// A flow that brings the app from its launch to where exploring starts.
+    pub setup: Option<PathBuf>,
+    /// That flow's variables.
+    pub variables: Vec<(String, String)>,
+    /// Where to write flows that between them visit every screen.
+    pub flows: Option<PathBuf>,
+    /// The report on an earlier build, to compare with.
+    pub earlier: Option<PathBuf>,
 }
 
 impl Default for Options {
@@ -50,6 +65,10 @@ impl Default for Options {
             seed: 0,
             folder: "tapsight-exploration".into(),
             resumes: false,
+            setup: None,
+            variables: Vec::new(),
+            flows: None,
+            earlier: None,
         }
     }
 }
@@ -67,6 +86,15 @@ pub enum SurveyError {
     /// There is nothing to go on from.
     #[error("{0} cannot be resumed ({1}); leave out --resume to start again")]
     Unresumable(PathBuf, String),
+    /// The setup flow has a mistake, or failed the first time.
+    #[error("the setup flow does not pass ({0}); mend it with `tapsight test`")]
+    Setup(String),
+    /// The earlier report cannot be read.
+    #[error("{0} cannot be compared with ({1}); give --compare the folder of an earlier report")]
+    Incomparable(PathBuf, String),
+    /// Writing flows would replace this one.
+    #[error("{0} is from an earlier run; move those flows, or give --write-flows another folder")]
+    FlowsExist(PathBuf),
 }
 
 /// Replaces a file in one move, so that a run which is killed leaves the last whole one.

@@ -3,30 +3,33 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use tapsight_agent::{Action, Agent, AgentError, CrashWatch, Sight, StepOptions};
+use tapsight_agent::{Action, Agent, AgentError, CrashWatch, Event, Locator, Sight, StepOptions};
 use tapsight_executor::DeviceError;
-use tapsight_planner::{Effect, Explorer, Next, PageId, Step};
+use tapsight_planner::{Control, Effect, Explorer, Move, Next, PageId, Step};
+use tapsight_screen::{Affordance, Role, State};
 
-use crate::{Findings, FoundCrash, FoundScreen, Options, SurveyError, audit, crashes, report, write};
+use crate::{Findings, FoundControl, FoundScreen, Options, SurveyError, changes, report, suite, write};
 
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(20);
-const PICTURE_SIDE: u32 = 360;
-/// These bound the map and the report, whatever the budget.
+pub(crate) const PICTURE_SIDE: u32 = 360;
+/// This bounds the map and the report, whatever the budget.
 const MOST_SCREENS: usize = 5000;
-const MOST_CRASHES: usize = 100;
 /// An app that crashes this often in a row before any step cannot be explored.
 const MOST_FALSE_STARTS: usize = 3;
 
-struct Walk<'a> {
-    agent: &'a mut Agent,
-    explorer: Explorer,
-    options: &'a Options,
-    findings: Findings,
-    density: Option<f32>,
+pub(crate) struct Walk<'a> {
+    pub agent: &'a mut Agent,
+    pub explorer: Explorer,
+    pub options: &'a Options,
+    pub findings: Findings,
+    pub density: Option<f32>,
     picture_bytes: u64,
-    crash_watch: CrashWatch,
+    pub crash_watch: CrashWatch,
     /// For each of this run's crashes, all the steps from the launch before it.
-    histories: HashMap<String, Vec<Step>>,
+    pub histories: HashMap<String, Vec<Step>>,
+    /// The last tap that changed this screen, and whether it has been scrolled, since it was entered.
+    pub last_tap: Option<Move>,
+    pub has_scrolled: bool,
 }
 
 /// Explores until the budget is spent or nothing is left, telling each step. The report is in the options' folder
@@ -40,6 +43,8 @@ pub fn explore(
     if !agent.device().packages().map_err(AgentError::from)?.iter().any(|package| package == app) {
         return Err(AgentError::from(DeviceError::NoSuchApp(app.to_owned())).into());
     }
+    let earlier = options.earlier.as_deref().map(changes::open).transpose()?;
+    options.flows.as_deref().map_or(Ok(()), suite::check_folder)?;
     let map = options.errand.map(app).map_err(AgentError::from)?;
     let identity = map.identity().map_err(AgentError::from)?;
     let findings =
@@ -58,20 +63,28 @@ pub fn explore(
         crash_watch: CrashWatch::new(agent.device()).map_err(AgentError::from)?,
         picture_bytes: pictures.map(|file| file.len()).sum(),
         histories: HashMap::new(),
-        findings: Findings { stopped: String::new(), ..findings },
+        last_tap: None,
+        has_scrolled: false,
+        findings: Findings { stopped: String::new(), changes: None, suite: None, ..findings },
         agent,
         options,
     };
     walk.crash_watch.watch(app);
     walk.save()?;
-    let outcome = walk.roam(tell).and_then(|reason| walk.reproduce(tell).map(|()| reason));
+    let outcome = walk.roam(tell).and_then(|reason| {
+        walk.findings.changes = earlier.map(|earlier| changes::between(&earlier, &walk.findings));
+        walk.reproduce_crashes(tell)?;
+        walk.confirm_suspects(tell)?;
+        walk.findings.suite = options.flows.as_deref().map(|folder| walk.write_flows(folder, tell)).transpose()?;
+        Ok(reason)
+    });
     walk.findings.stopped = outcome.as_ref().map_or_else(ToString::to_string, Clone::clone);
     walk.save()?;
     outcome.map(|_| walk.findings)
 }
 
 impl Walk<'_> {
-    fn save(&mut self) -> Result<(), SurveyError> {
+    pub(crate) fn save(&mut self) -> Result<(), SurveyError> {
         self.findings.catch_up(&self.explorer);
         report::save(&self.findings, &self.options.folder)
     }
@@ -79,15 +92,16 @@ impl Walk<'_> {
     /// Gives the reason for stopping.
     fn roam(&mut self, tell: &mut dyn FnMut(&str)) -> Result<String, SurveyError> {
         let (start, app, earlier_steps) = (self.agent.now(), self.findings.app.clone(), self.findings.steps);
-        let (mut saved, mut effect, mut false_starts) = (start, Effect::NotTaken, 0);
+        let (mut saved, mut effect, mut false_starts, mut last) = (start, Effect::NotTaken, 0, None);
         loop {
             let seen = self.agent.snapshot()?;
             if let Some(is_at_launch) = self.note_crash(tell)? {
                 false_starts = if is_at_launch { false_starts + 1 } else { 0 };
             }
             let next = self.explorer.next(&seen.observation(effect), self.agent.matcher()).map_err(AgentError::from)?;
-            if let Some(page) = self.explorer.page().filter(|page| !self.findings.screens.contains_key(page)) {
-                self.note_screen(page, &seen.sight)?;
+            let page = self.explorer.page();
+            if let Some(page) = page {
+                self.take_in(page, &seen.sight, last.as_ref())?;
             }
             let decision = match next {
                 Next::Done(reason) | Next::Stuck(reason) => return Ok(reason),
@@ -115,7 +129,14 @@ impl Walk<'_> {
             let mut how = StepOptions::decided(&decision, &seen.sight);
             how.skips_read_back = true;
             let event = self.agent.perform_with(&Action::for_step(&decision.step, &app), &how);
-            effect = event.map_or_else(|error| self.recover(error), |event| Ok(event.effect()))?;
+            (effect, last) = match event {
+                Ok(event) => (event.effect(), page.map(|page| (page, event))),
+                Err(error) => (self.recover(error)?, None),
+            };
+            if decision.step == Step::Restart && effect != Effect::NotTaken {
+                last = None;
+                self.set_up(tell)?;
+            }
             if self.agent.since(saved) >= BETWEEN_CHECKPOINTS {
                 self.save()?;
                 saved = self.agent.now();
@@ -130,83 +151,75 @@ impl Walk<'_> {
                 self.agent.device().wake()?;
                 self.explorer.interrupt();
             }
-            AgentError::Gone(_) | AgentError::Moving(_) | AgentError::Refused { .. } => {}
+            AgentError::Gone(_)
+            | AgentError::Moving(_)
+            | AgentError::MayHaveMissed { .. }
+            | AgentError::Refused { .. } => {}
             _ => return Err(error),
         }
         Ok(Effect::NotTaken)
     }
 
-    fn note_screen(&mut self, page: PageId, Sight { frame, screen, .. }: &Sight) -> Result<(), SurveyError> {
-        let (secrets, name) = (self.explorer.secrets(), format!("screens/{page}.jpg"));
-        let jpeg = frame.thumbnail(PICTURE_SIDE, &secrets.areas_on(screen)).ok();
-        let jpeg = jpeg.filter(|jpeg| self.picture_bytes + jpeg.len() as u64 <= self.options.most_bytes);
-        if let Some(jpeg) = &jpeg {
-            write(&self.options.folder.join(&name), jpeg)?;
-            self.picture_bytes += jpeg.len() as u64;
-        }
-        let title = secrets.masked(self.explorer.map().pages()[&page].title().to_owned());
-        self.findings
-            .screens
-            .insert(page, FoundScreen { title, picture: jpeg.map(|_| name), size: [screen.width, screen.height] });
-        for flaw in audit::flaws(frame, &secrets.hidden_on(screen), page, self.density) {
-            // A bar that every screen has is reported once.
-            if !self.findings.flaws.iter().any(|known| known.kind == flaw.kind && known.control == flaw.control) {
-                self.findings.flaws.push(flaw);
-            }
-        }
-        Ok(())
-    }
-
-    /// If the app has crashed, records that and says whether it was at its launch.
-    fn note_crash(&mut self, tell: &mut dyn FnMut(&str)) -> Result<Option<bool>, SurveyError> {
-        let Some(crash) = self.crash_watch.check(self.agent.device()).map_err(AgentError::from)? else {
+    /// Gives its name, unless the budget for pictures is spent.
+    pub(crate) fn save_picture(&mut self, name: String, jpeg: Option<Vec<u8>>) -> Result<Option<String>, SurveyError> {
+        let Some(jpeg) = jpeg.filter(|jpeg| self.picture_bytes + jpeg.len() as u64 <= self.options.most_bytes) else {
             return Ok(None);
         };
-        let (trigger, history) = self.explorer.crashed().map(|(page, made, history)| ((page, made), history)).unzip();
-        self.explorer.interrupt();
-        let (secrets, signature, is_at_launch) =
-            (self.explorer.secrets(), crashes::signature(&crash.log), trigger.is_none());
-        tell(&secrets.masked(crash.to_string()));
-        let known = &mut self.findings.crashes;
-        if let Some(same) = known.iter_mut().find(|known| known.signature == signature) {
-            same.count += 1;
-        } else if known.len() < MOST_CRASHES {
-            let (cause, log) = (secrets.masked(crash.cause.clone()), secrets.masked(crash.log.clone()));
-            let scenario = format!("crashes/{}.yaml", known.len() + 1);
-            let found = FoundCrash {
-                cause,
-                is_anr: crash.is_anr,
-                log,
-                count: 1,
-                scenario,
-                is_reproduced: None,
-                signature,
-                trigger: trigger.map(|(page, made)| (page, made.masked(secrets))),
-            };
-            let history = history.unwrap_or_default();
-            let flow = crashes::flow(self.agent, &self.explorer, &self.findings.app, &found, &history);
-            write(&self.options.folder.join(&found.scenario), flow.to_string().as_bytes())?;
-            self.histories.insert(found.signature.clone(), history);
-            known.push(found);
-            self.save()?;
-        }
-        Ok(Some(is_at_launch))
+        write(&self.options.folder.join(&name), &jpeg)?;
+        self.picture_bytes += jpeg.len() as u64;
+        Ok(Some(name))
     }
 
-    /// Replays each crash by the shortest known way, and failing that by the way that it was found.
-    fn reproduce(&mut self, tell: &mut dyn FnMut(&str)) -> Result<(), SurveyError> {
-        for crash in self.findings.crashes.iter_mut().filter(|crash| crash.is_reproduced != Some(true)) {
-            for steps in [crashes::shortest(self.agent, &self.explorer, crash), self.histories.remove(&crash.signature)]
-                .into_iter()
-                .flatten()
-            {
-                if crash.is_reproduced != Some(true) {
-                    tell(&format!("replaying {} from a fresh launch", crash.scenario));
-                    let flow = crashes::flow(self.agent, &self.explorer, &self.findings.app, crash, &steps);
-                    crash.is_reproduced = Some(crashes::replay(self.agent, &flow, crash, self.options)?);
-                }
-            }
-        }
+    fn note_screen(&mut self, page: PageId, Sight { frame, screen, .. }: &Sight) -> Result<(), SurveyError> {
+        let jpeg = frame.thumbnail(PICTURE_SIDE, &self.explorer.secrets().areas_on(screen));
+        let picture = self.save_picture(format!("screens/{page}.jpg"), jpeg.ok())?;
+        let secrets = self.explorer.secrets();
+        let (title, screen) =
+            (secrets.masked(self.explorer.map().pages()[&page].title().to_owned()), secrets.hidden_on(screen));
+        // What a field holds is the user's, and no part of the app.
+        let texts = screen.elements.iter().filter(|each| each.role != Role::Field).flat_map(|each| &each.lines);
+        let controls =
+            screen.elements.iter().filter(|each| each.affords(Affordance::Tap) || each.is(State::Disabled)).map(
+                |element| {
+                    let (Control { label, percent, .. }, state) = (Control::of(element, &screen), State::Disabled);
+                    let label =
+                        if element.role == Role::Field { element.caption.clone().unwrap_or_default() } else { label };
+                    FoundControl {
+                        role: element.role,
+                        label,
+                        percent,
+                        is_disabled: (!element.unsure.contains(&state)).then_some(element.is(state)),
+                    }
+                },
+            );
+        let (texts, controls) = (
+            texts.map(|line| line.text.clone()).collect(),
+            Some(controls.filter(|each| !each.label.is_empty()).collect()),
+        );
+        self.findings
+            .screens
+            .insert(page, FoundScreen { title, picture, size: [screen.width, screen.height], texts, controls });
         Ok(())
+    }
+
+    /// Takes in what the last step has led to.
+    fn take_in(&mut self, page: PageId, sight: &Sight, last: Option<&(PageId, Event)>) -> Result<(), SurveyError> {
+        if let Some((from, event)) = last {
+            self.inspect_step(*from, event, sight);
+        }
+        match last.filter(|(from, _)| *from == page).map(|(_, event)| event) {
+            None => (self.last_tap, self.has_scrolled) = (None, false),
+            Some(event) if !event.has_changed => return Ok(()),
+            Some(Event { action: Action::Tap(Locator::Control(control)), .. }) => {
+                self.last_tap = Some(Move::Tap(control.key()))
+            }
+            Some(Event { action: Action::Scroll(_), .. }) => self.has_scrolled = true,
+            Some(_) => {}
+        }
+        let is_new = !self.findings.screens.contains_key(&page);
+        if is_new {
+            self.note_screen(page, sight)?;
+        }
+        Ok(self.inspect(page, sight, is_new)?)
     }
 }

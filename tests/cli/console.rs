@@ -19,7 +19,7 @@ fn mirrored(page: &mut Page, phone: &Phone, label: &str) -> [f64; 2] {
         .elements
         .iter()
         .rfind(|each| each.label == label || each.caption.as_deref() == Some(label))
-        .unwrap()
+        .unwrap_or_else(|| panic!("no {label} in {:?}", screen.texts))
         .point;
     let (across, down) = (f64::from(point.x) / f64::from(screen.width), f64::from(point.y) / f64::from(screen.height));
     let script = format!(

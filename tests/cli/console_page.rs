@@ -67,8 +67,7 @@ impl Desk {
             format!("(box => [box.x + box.width / 3, box.y + box.height * {down}])(picture.getBoundingClientRect())");
         serde_json::from_value(self.page.js(&script)).unwrap()
     }
-
-    }
+}
 
 impl Drop for Desk {
     fn drop(&mut self) {
@@ -77,7 +76,8 @@ impl Drop for Desk {
     }
 }
 
-const AT_REST: &str = "[notice.innerText, transcript.innerText, draft.hidden, document.querySelector('.answers button')].join()
+const AT_REST: &str =
+    "[notice.innerText, transcript.innerText, draft.hidden, document.querySelector('.answers button')].join()
     == 'Connected,Speak, or type a command.,true,'";
 
 #[test]

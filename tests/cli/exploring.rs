@@ -1,9 +1,10 @@
 //! `explore`, on the demo app.
 
-use tapsight_simulator::{DEMO_APP, Desktop};
+use tapsight_simulator::DEMO_APP;
 use tapsight_survey::{Findings, FlawKind};
 
-use crate::support::{Phone, Workspace, all_text_in, scratch, text};
+use crate::page::Page;
+use crate::support::{Phone, Workspace, all_text_in, text};
 
 #[test]
 fn it_passes_the_sign_in_finds_the_crash_and_leaves_the_account_alone() {
@@ -39,11 +40,13 @@ fn it_passes_the_sign_in_finds_the_crash_and_leaves_the_account_alone() {
     phone.0.reset(DEMO_APP).unwrap();
     workspace.test(&phone, &["report/crashes/1.yaml", "-e", "PASSWORD=open sesame"]).reports("the report has no rows");
 
-    let mut page = Desktop::open(&format!("file://{}/report.html", folder.display()), None).unwrap();
-    std::fs::write(scratch("exploration.png"), page.screenshot().unwrap()).unwrap();
-    let zooms = "(width => (document.querySelector('[data-by]').click(), graph.viewBox.baseVal.width < width))(graph.viewBox.baseVal.width)";
-    assert_eq!(page.evaluate(zooms).unwrap(), true);
-    assert_eq!(page.violations("light").unwrap(), [""; 0]);
+    let mut page = Page::open(&format!("file://{}/report.html", folder.display()));
+    page.shows(".fault .steps", "Tap the button \"Export report\"")
+        .fill("#search input", "upload LOGS")
+        .shows("#chosen h3", "Diagnostics");
+    page.js("document.querySelector('[aria-pressed=true]').focus()");
+    page.press("ArrowLeft", 0).shows("#chosen h3", "Demo").click("[data-by]").until("d3.zoomTransform(graph).k > 1");
+    page.is_accessible("exploration");
 }
 
 #[test]

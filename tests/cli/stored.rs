@@ -99,3 +99,10 @@ fn a_saved_route_is_followed_without_planning() {
     stored(&["flow.routes.json"]).flow("flow.yaml", step).test(&phone, &["flow.yaml", "--no-replan"]).succeeds();
     assert_eq!(phone.js("state.settings['Dark theme']"), true);
 }
+
+#[test]
+fn the_consoles_token_still_holds() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1/console.json");
+    let console = tapsight_console::Console::bind(0).unwrap().keeping_token(file.as_ref(), false).unwrap();
+    assert!(console.url().ends_with("?token=00112233445566778899aabbccddeeff"));
+}

@@ -99,7 +99,7 @@ fn a_stream_that_fails_costs_one_warning_unless_it_was_demanded() {
     let warns = |ran: Ran, cause: &str| {
         let warnings: Vec<_> =
             ran.succeeds().stderr.lines().filter(|line| line.contains("scrcpy")).map(String::from).collect();
-        assert!(matches!(&warnings[..], [only] if only.contains(cause)), "{warnings:?}");
+        assert!(matches!(&warnings[..], [only] if only.contains(cause)), "no {cause:?} in {warnings:?}");
     };
     for (habit, cause) in
         [(Habit::UnknownScrcpy, "5.0, is neither 3 nor 4"), (Habit::StreamIsUpsideDown, "not the one that screencap")]
@@ -112,7 +112,7 @@ fn a_stream_that_fails_costs_one_warning_unless_it_was_demanded() {
         phone.0.set_habits(&[]).unwrap();
         phone.go("home");
         std::thread::scope(|scope| {
-            let running = scope.spawn(|| play(&phone, "- tapOn: Lists\n- repeat: {while: {notVisible: Order 1.*}, times: 20, commands: [{pressKey: Volume Up}]}"));
+            let running = scope.spawn(|| play(&phone, "- tapOn: Lists\n- repeat: {while: {notVisible: Order 1.*}, times: 20, commands: [{pressKey: Volume Up}]}\n- pressKey: Volume Up"));
             phone.until("location.hash == '#lists'");
             phone.0.set_habits(&[habit]).unwrap();
             std::thread::sleep(Duration::from_millis(500));
@@ -122,7 +122,7 @@ fn a_stream_that_fails_costs_one_warning_unless_it_was_demanded() {
     }
     phone.0.set_habits(&[]).unwrap();
     let phone = phone.with(Faults { refuse_input: true, ..Faults::default() });
-    finish(streaming(&phone).args(["tap", "Lists"])).fails(2, "Security settings");
+    finish(streaming(&phone).args(["tap", "Orders"])).fails(2, "Security settings");
     phone.run(&["pinch", "2"]).fails(2, "the capture is set to screencap");
 }
 

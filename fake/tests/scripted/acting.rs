@@ -115,3 +115,21 @@ fn row_200_is_reached_and_the_end_of_the_list_is_noticed() {
     agent.tap("Order 200").unwrap();
     assert_eq!(phone.log(), ["opened 200"]);
 }
+
+#[test]
+fn a_touch_on_a_list_that_reordered_itself_just_then_is_not_passed() {
+    let list = |is_restless: bool| {
+        FakePhone::new(move |ui| {
+            ui.title("Queue");
+            let mut names = ["Apples", "Bread", "Cheese", "Dates", "Eggs"];
+            let touches = ui.value("touches").len();
+            names.rotate_left(touches * (1 + usize::from(is_restless) * ui.uptime().as_secs() as usize / 2) % 5);
+            for name in names {
+                ui.row(name, "").then(|| ui.set("touches", "1"));
+            }
+        })
+    };
+    let miss = list(true).agent().tap("Cheese").unwrap_err().to_string();
+    assert!(miss.contains("so the row \"Dates\"") && miss.contains("may have been touched instead"), "{miss}");
+    list(false).agent().tap("Cheese").unwrap();
+}

@@ -1,9 +1,10 @@
 //! Explores an app, one observation at a time.
 
 mod novelty;
+mod promise;
 mod record;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Role};
@@ -13,6 +14,7 @@ use crate::form::{Field, sender};
 use crate::navigator::{Navigator, move_of};
 use crate::values::plausible;
 use crate::{AppMap, Brief, Control, Effect, Gate, MapError, Move, Next, Observation, PageId, Secrets, Step};
+use promise::Promise;
 pub use record::{Outcome, Record, Trial};
 
 /// A splash screen is looked at this often before it is taken for the app itself.
@@ -39,6 +41,13 @@ pub struct Explorer {
     waits: usize,
     is_at_the_start: bool,
     prompt: Prompt,
+    promises: HashMap<(PageId, String), Promise>,
+    /// The screens that have been scrolled to their ends.
+    ends_seen: HashSet<PageId>,
+    /// The likely moves are used up, so it tries the unlikely ones too.
+    is_thorough: bool,
+    /// How many screens it knew when it last started afresh for want of moves.
+    known_at_fresh_start: Option<usize>,
 }
 
 /// How it stands with a permission prompt.
@@ -55,8 +64,14 @@ impl Explorer {
     pub fn new(brief: Brief, mut map: AppMap, record: Record, seed: u64) -> Self {
         let secrets = brief.values.secrets();
         map.keep_out(&secrets);
-        let navigator = Navigator::new(map);
-        let (history, here, spent) = Default::default();
+        let mut navigator = Navigator::new(map);
+        for page in record.pages() {
+            let has_left = |trial: &&Trial| matches!(trial.outcome, Outcome::Left(_) | Outcome::Crashed);
+            navigator
+                .barred
+                .extend(record.trials(page).iter().filter(has_left).map(|trial| (page, trial.made.clone())));
+        }
+        let (history, here, spent, promises) = Default::default();
         Self {
             brief,
             navigator,
@@ -72,6 +87,10 @@ impl Explorer {
             waits: 0,
             is_at_the_start: false,
             prompt: Prompt::None,
+            promises,
+            ends_seen: HashSet::new(),
+            is_thorough: false,
+            known_at_fresh_start: None,
         }
     }
 
@@ -130,7 +149,8 @@ impl Explorer {
         Some(route)
     }
 
-    /// Takes in what the last step did, and decides on the next. It is [`Next::Done`] when nothing is left to try.
+    /// Takes in what the last step did, and decides on the next. It is [`Next::Done`] when nothing is left to try,
+    /// and a fresh start has found nothing new.
     pub fn next(&mut self, seen: &Observation, matcher: &mut Matcher) -> Result<Next, MapError> {
         let mut next = match self.retreat(seen)? {
             Some(next) => next,
@@ -190,6 +210,9 @@ impl Explorer {
                 if is_outside { Outcome::Left(seen.package.unwrap_or_default().to_owned()) } else { Outcome::Black };
             self.record.note(page, &made, outcome, self.navigator.view.fingerprint);
             self.navigator.map.connect(page, &made, None)?;
+            if made == Move::Back && is_outside {
+                self.note_back_left(page);
+            }
             self.navigator.barred.insert((page, made));
         }
         let is_home = seen.package.is_some_and(crate::is_home_screen)
@@ -204,11 +227,26 @@ impl Explorer {
         }))
     }
 
+    /// Back leaves an app from its first screen, and from the tabs beside that. If it has from most others that it
+    /// was tried on, it is likely to do so from all.
+    fn note_back_left(&mut self, page: PageId) {
+        let is_overlay = |page: PageId| self.navigator.map.pages().get(&page).is_some_and(|page| page.is_overlay());
+        let backs = self
+            .record
+            .pages()
+            .filter(|other| is_overlay(*other) == is_overlay(page) && !self.record.starts().contains(other));
+        let outcomes: Vec<_> =
+            backs.filter_map(|other| Some(&self.record.trial(other, &Move::Back)?.outcome)).collect();
+        let left = outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Left(_))).count();
+        self.navigator.back_leaves[usize::from(is_overlay(page))] = left >= 2 && 2 * left > outcomes.len();
+    }
+
     fn learn(&mut self, seen: &Observation) -> Result<(), MapError> {
         let (has_waited, was_away) = (std::mem::take(&mut self.waits) > 0, std::mem::take(&mut self.away) > 0);
         let effect = if has_waited || was_away { Effect::Changed } else { seen.effect };
         let step = self.last.take().filter(|step| !was_away || *step == Step::Restart);
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
+        self.weigh_new_controls();
         let view = &self.navigator.view;
         self.record.visit(view.page);
         if view.page != before.page {
@@ -224,13 +262,23 @@ impl Explorer {
             return Ok(());
         };
         let is_same = view.fingerprint == before.fingerprint;
+        // A toast that goes meanwhile changes the screen too.
+        let shifts =
+            view.controls.iter().filter_map(|now| Some(now.bounds.top - before.control(&now.key())?.bounds.top));
+        let (stayed, moved): (Vec<_>, Vec<_>) = shifts.partition(|shift| shift.abs() < view.screen.height as i32 / 50);
+        let has_stayed = moved.is_empty() && stayed.len() + 1 >= view.controls.len();
         let outcome = match effect {
+            _ if has_stayed && effect == Effect::Changed && matches!(made, Move::Scroll(_)) => Outcome::Nothing,
             Effect::NotTaken => Outcome::Skipped,
             Effect::Unchanged => Outcome::Nothing,
             _ if is_same && matches!(made, Move::Scroll(_) | Move::Swipe(_)) => Outcome::Nothing,
             _ if view.page == before.page => Outcome::Changed,
             _ => Outcome::Led(view.page),
         };
+        let has_scrolled = self.record.trial(before.page, &made).is_some_and(|trial| trial.outcome == Outcome::Changed);
+        if made == Move::Scroll(Direction::Down) && outcome == Outcome::Nothing && has_scrolled {
+            self.ends_seen.insert(before.page);
+        }
         if effect == Effect::Changed {
             self.is_at_the_start = false;
             self.history.push(step.clone());
@@ -305,7 +353,19 @@ impl Explorer {
                     continue 'plan;
                 }
             }
-            return Ok(Next::Done(self.why_it_ends()));
+            if !std::mem::replace(&mut self.is_thorough, true) {
+                continue;
+            }
+            let known = self.record.pages().count();
+            if self.known_at_fresh_start.replace(known) == Some(known) {
+                return Ok(Next::Done(self.why_it_ends()));
+            }
+            // What was given up may be within reach from the start.
+            for given_up in self.record.take_skipped() {
+                self.navigator.barred.remove(&given_up);
+            }
+            self.spent.clear();
+            return Ok(Step::Restart.because("a fresh start may show something new"));
         }
     }
 

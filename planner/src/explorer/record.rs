@@ -101,6 +101,20 @@ impl Record {
         self.screens.entry(page).or_default();
     }
 
+    /// Forgets the moves whose controls could not be found again, and gives them.
+    pub(super) fn take_skipped(&mut self) -> Vec<(PageId, Move)> {
+        let mut skipped = Vec::new();
+        for (&page, visited) in &mut self.screens {
+            skipped.extend(
+                visited
+                    .trials
+                    .extract_if(.., |trial| trial.outcome == Outcome::Skipped)
+                    .map(|trial| (page, trial.made)),
+            );
+        }
+        skipped
+    }
+
     pub(super) fn start_at(&mut self, page: PageId) {
         self.starts.truncate(1);
         if self.starts != [page] {

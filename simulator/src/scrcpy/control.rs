@@ -82,6 +82,8 @@ impl Hand {
         let point = |(id, [x, y]): (usize, &[f64; 2])| json!({"id": id, "x": x / self.zoom, "y": (y - f64::from(pixels(STATUS_BAR))) / self.zoom});
         let points: Vec<Value> = self.fingers.values().enumerate().map(point).collect();
         let event = json!({"type": kind, "touchPoints": points, "timestamp": time.as_secs_f64()});
+        // Until the frame after a screenshot, Chromium scales touches wrongly.
+        phone.evaluate("new Promise(requestAnimationFrame)")?;
         phone.call("Input.dispatchTouchEvent", event).map(drop)
     }
 

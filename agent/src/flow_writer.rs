@@ -92,8 +92,14 @@ impl FlowWriter {
     /// the element has no name to be found by.
     pub fn add_assertion(&mut self, element: &Element, screen: &Screen) -> bool {
         let mut control = Control::for_element(element, screen);
-        if control.role == Role::Slider {
-            control.role = Role::Text;
+        let text = element.lines.last().map(|line| line.text.clone()).unwrap_or_default();
+        match control.role {
+            Role::Slider => control.role = Role::Text,
+            // What a field holds is what is worth checking.
+            Role::Field if text.contains(char::is_alphanumeric) && !self.secrets.shows_in(&text) => {
+                control.label = text
+            }
+            _ => {}
         }
         let selector = self.selector(&control.into());
         let is_sure = |state| !element.unsure.contains(&state);

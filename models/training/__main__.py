@@ -23,7 +23,7 @@ CANDIDATES = WORK / "candidates"
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make train STAGES=", description=__doc__)
     parser.add_argument("stages", nargs="*", help="by default, all but `evaluate`")
-    parser.add_argument("--screens", type=int, default=3500, help="how many screens to render")
+    parser.add_argument("--screens", type=int, default=2400, help="how many screens to render")
     parser.add_argument(
         "--minutes", type=float, help="the processor time to train a network for, earlier runs included"
     )

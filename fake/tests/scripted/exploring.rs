@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tapsight_fake::{APP, FakePhone, Ui};
 use tapsight_scenarios::RunOptions;
+use tapsight_screen::{Input, Key};
 use tapsight_survey::{Findings, FlawKind, Options};
 
 use crate::support::{all_text_in, flow, run_file, shop};
@@ -89,6 +90,25 @@ fn gallery(ui: &mut Ui) {
 fn like_rows_that_lead_to_different_pages_are_a_menu() {
     let folder = tempfile::tempdir().unwrap();
     assert_eq!(explore(&FakePhone::new(gallery), &options_in(folder.path(), 110)).screens.len(), 41);
+}
+
+#[test]
+fn back_is_given_up_where_it_keeps_leaving_the_app() {
+    let phone = FakePhone::new(|ui| {
+        let page = ui.page();
+        gallery(ui);
+        let is_cancelled = page != "home" && ui.button("Cancel");
+        // Each page takes the place of the last, as in an app that keeps no history.
+        let next = if is_cancelled { "home".into() } else { ui.page() };
+        if next != page {
+            (0..2).for_each(|_| ui.back());
+            ui.go(&next);
+        }
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let screens = explore(&phone, &options_in(folder.path(), 100)).screens.len();
+    let backs = phone.inputs().into_iter().filter(|input| *input == Input::Press(vec![Key::BACK])).count();
+    assert!(screens > 20 && backs <= 3, "{screens} screens, {backs} times Back");
 }
 
 /// A build of an app with a sign-in form. The second has faults, and differs in other ways.

@@ -105,3 +105,13 @@ fn a_scenario_is_recorded_edited_and_played_by_voice() {
     let failure = speaker.ends("cancel", "cancelled").say("play from step 9").next("command");
     assert!(failure["detail"].as_str().unwrap().starts_with("step 10 failed: assertVisible"), "{failure}");
 }
+
+#[test]
+fn an_assertion_on_a_field_is_about_its_text() {
+    let phone = shop_at("Settings");
+    let mut speaker = Speaker::new(&phone);
+    for words in ["nickname", "type Ada", "record a scenario", "assert nickname", "play step 2", "type m"] {
+        speaker.ends(words, "done");
+    }
+    speaker.ends("play step 2", "failed");
+}

@@ -30,7 +30,8 @@ def run(table: Path) -> None:
                 apps[names[chances.argmax()], label].add(app)
     learned: defaultdict[str, list[str]] = defaultdict(list)
     for (shape, label), users in sorted(apps.items(), key=lambda each: (-len(each[1]), each[0])):
-        if len(users) >= FEWEST_APPS and label not in vocabulary.names_of(shape):
+        # An app that calls its back arrow "done" must not make every back arrow rival a tick.
+        if len(users) >= FEWEST_APPS and not any(label in vocabulary.names_of(name) for name in names):
             learned[shape].append(label)
     table.write_text(
         HEADER + "".join(f"{shape} | {', '.join(learned[shape])}\n" for shape in names if shape in learned)

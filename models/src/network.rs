@@ -31,13 +31,13 @@ impl Network {
     pub(crate) fn load_on(device: Accelerator, name: String, bytes: &[u8], threads: usize) -> Result<Self, ModelError> {
         let environment = &runtime()?.environment;
         let build = || -> ort::Result<Session> {
-            // Spinning threads would take the cores from the stage that follows.
+            // Threads that spin on after a run would take the cores from the stage that follows. A memory pattern
+            // is kept for each size of input, and bands and lines come in many.
             Session::builder(environment)?
                 .with_execution_providers(device.provider().as_slice())?
                 .with_intra_threads(threads)?
-                .with_config_entry("session.intra_op.allow_spinning", std::env::var("K_SPIN").unwrap_or("1".into()))?
                 .with_config_entry("session.force_spinning_stop", "1")?
-                .with_memory_pattern(std::env::var("K_MEM").is_ok())?
+                .with_memory_pattern(false)?
                 .commit_from_memory(bytes)
         };
         match build() {

@@ -33,7 +33,3 @@ pub use options::{Detector, Options};
 pub use perceiver::{Perceiver, Work};
 pub use tapsight_models::{Accelerator, ModelError};
 pub use whole_texts::{WholeText, whole_texts};
-
-fn knob(name: &str, usual: f32) -> f32 {
-    std::env::var(format!("K_{name}")).map_or(usual, |v| v.parse().unwrap())
-}

@@ -16,6 +16,8 @@ SPLICED_SHARE = 0.5
 BAND_SHARE, BAND_ROWS = 0.25, [20, 28, 40]
 # Fields are rare on real screens, and the role that the detector most often gets wrong.
 WITH_A_FIELD = 1.7
+# So are disabled controls, and a screen is drawn more often for each of its first few.
+PER_DISABLED, MOST_DISABLED = 1.5, 5
 
 
 def canvas_for(labels: Labels) -> tuple[int, int]:
@@ -31,6 +33,8 @@ def _weights(screens: list[Labels]) -> list[float]:
     sizes = Counter(group)
     weights = np.array([sizes[name] ** -0.4 for name in group])
     weights[[not s.is_exact and any(t.roles == ["field"] for t in s.targets) for s in screens]] *= WITH_A_FIELD
+    disabled = [sum(t.traits.get("disabled", False) for t in s.targets) * s.is_exact for s in screens]
+    weights *= 1 + PER_DISABLED * np.minimum(disabled, MOST_DISABLED)
     for source, share in SOURCE_SHARES.items():
         members = np.array([s.source == source for s in screens])
         weights[members] *= share / max(weights[members].sum(), 1e-9)

@@ -12,6 +12,8 @@ from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Detector, split
 # A cell's distances to its box's edges are exp(reach) times these many pixels.
 COARSE_UNIT, FINE_UNIT = 24.0, 5.0
 TRAIT_WEIGHTS = torch.tensor([3.0, 3.0, 2.5, 0.2])
+# For a trait that a control has. Few are disabled, and without this a faded one is taken for a pale design.
+WHEN_TRUE = torch.tensor([1.0, 1.0, 5.0, 1.0])
 Maps = dict[str, Tensor]
 
 
@@ -64,14 +66,14 @@ def _target_losses(maps: Maps, truth: Maps) -> Maps:
     role = (summed(maps["role"][screen, rows, columns] * focus) / total).log_softmax(1)
     trait = summed(maps["trait"][screen, rows, columns] * focus) / total
     is_field = roles[:, labels.ROLES.index("field")]
+    trait_weights = torch.where(traits > 0, WHEN_TRUE, traits == 0) * present[:, None] * TRAIT_WEIGHTS
     return {
         "target": 2.5
         * _weighted(_binary(maps["target"][..., 0], (truth["owner"] >= 0).float()), truth["target_weight"]),
         "box": 2.5 * (0.6 * _weighted(1 - generalised, share) + 0.6 * _weighted(1 - generalised, evenly)),
         "fit": _weighted(_binary(maps["fit"][screen, rows, columns, 0], overlap.detach()), evenly),
         "role": 0.5 * _weighted(-role.masked_fill(~roles, -30).logsumexp(1), present * (1 + is_field)),
-        "trait": (_binary(trait, traits.clamp(min=0)) * (traits >= 0) * present[:, None] * TRAIT_WEIGHTS).sum()
-        / (present.sum() + 1),
+        "trait": (_binary(trait, traits.clamp(min=0)) * trait_weights).sum() / (present.sum() + 1),
     }
 
 

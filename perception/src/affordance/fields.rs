@@ -42,9 +42,7 @@ pub(super) fn apply(frame: &Frame, regions: &Regions, maps: &Maps, controls: &mu
             *control = Judgement::control(control.bounds, role, control.confidence());
         }
     }
-    if crate::knob("FIELDS", 2.0) < 2.0 {
-        return;
-    }
+
     for field in regions.rules.iter().filter_map(|&rule| above(rule, &regions.lines, dp)) {
         let field = field.intersection(frame.bounds());
         let is_it =

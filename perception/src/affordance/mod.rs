@@ -82,7 +82,7 @@ impl Detectors {
         self.0.retain_mut(|detector| {
             detector.judge(frame, regions, &judgements).map(|newer| judgements = newer).inspect_err(warn_of).is_ok()
         });
-        judgements.retain(|judgement| judgement.confidence() >= crate::knob("LEAST", LEAST_CONFIDENCE));
+        judgements.retain(|judgement| judgement.confidence() >= LEAST_CONFIDENCE);
         judgements
     }
 }

@@ -22,10 +22,8 @@ pub(super) const ROLES: [Role; 11] = [
     Role::Image,
 ];
 
-/// What a control's confidence is multiplied by when it lies within another, and when it shows no ink. These and
-/// the two below were chosen by scoring real screens.
+/// What a control's confidence is multiplied by when it lies within another. This and the two below were chosen by scoring real screens.
 const NESTED: f32 = 0.65;
-const BLANK: f32 = 0.7;
 /// The share of its confidence that it loses where the screen is surely covered.
 const COVERED: f32 = 0.4;
 /// Many rows and cards look a little like a field, so being the likeliest role is not enough.
@@ -37,13 +35,11 @@ impl AffordanceDetector for Onnx {
     fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
         let Some(maps @ Maps { coarse: map, .. }) = &regions.maps else { return Ok(earlier.to_vec()) };
         let mut controls: Vec<_> = regions.controls.iter().map(|&bounds| control(map, bounds)).collect();
-        let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, regions, map)).collect();
+        let shares: Vec<f32> = controls.iter().map(|each| plausibility(each, &controls, map)).collect();
         for (control, share) in controls.iter_mut().zip(shares) {
             control.uses.iter_mut().for_each(|each| each.confidence *= share);
         }
-        if crate::knob("FIELDS", 2.0) > 0.0 {
-            fields::apply(frame, regions, maps, &mut controls);
-        }
+        fields::apply(frame, regions, maps, &mut controls);
         toggles::apply(regions, maps, &mut controls);
         sliders::apply(maps, &mut controls);
         Ok(controls.into_iter().chain(regions.panes.iter().map(|&bounds| pane(map, bounds))).collect())
@@ -51,18 +47,14 @@ impl AffordanceDetector for Onnx {
 }
 
 /// How much of its confidence a control keeps, given the boxes around it.
-fn plausibility(control: &Judgement, all: &[Judgement], regions: &Regions, map: &Map) -> f32 {
+fn plausibility(control: &Judgement, all: &[Judgement], map: &Map) -> f32 {
     let Judgement { bounds, role, .. } = *control;
     let holds_it = |other: &Judgement| {
         other.confidence() > 0.5 && other.bounds.area() > bounds.area() && bounds.share_within(other.bounds) > 0.6
     };
     let is_nested = !role.is_toggle() && all.iter().any(holds_it);
-    let is_blank = matches!(role, Role::Button | Role::Row | Role::Tab | Role::Link)
-        && !regions.lines.iter().chain(&regions.icons).any(|ink| bounds.contains(ink.centre()));
     let covered = zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered);
-    (if is_nested { crate::knob("NESTED", NESTED) } else { 1.0 })
-        * (if is_blank { crate::knob("BLANK", BLANK) } else { 1.0 })
-        * (1.0 - crate::knob("COVERED", COVERED) * covered)
+    (if is_nested { NESTED } else { 1.0 }) * (1.0 - COVERED * covered)
 }
 
 /// The mean of some cells' channels, each cell weighted by its focus.
@@ -90,7 +82,7 @@ fn control(map: &Map, bounds: Rect) -> Judgement {
     let pooled = pooled(map, &voters);
     let chances: Vec<(Role, f32)> = ROLES.into_iter().zip(softmax(&pooled[coarse::ROLES])).collect();
     let role = match chances.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-        Some(&(Role::Field, likelihood)) if likelihood < crate::knob("SURE_FIELD", SURE_FIELD) => Role::Row,
+        Some(&(Role::Field, likelihood)) if likelihood < SURE_FIELD => Role::Row,
         best => best.map_or(Role::Button, |best| best.0),
     };
 

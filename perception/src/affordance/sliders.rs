@@ -11,7 +11,7 @@ const WIDEST_BREAK: f32 = 40.0;
 
 /// The pieces of track in the map, with those of one line joined.
 fn tracks(map: &Map, dp: f32) -> Vec<(Rect, Vec<usize>)> {
-    let groups = map.groups(|cell| cell[fine::TRACK] > crate::knob("TRACK", 0.0)).into_iter();
+    let groups = map.groups(|cell| cell[fine::TRACK] > 0.0).into_iter();
     let mut pieces: Vec<_> = groups.map(|cells| (map.bounds(&cells), cells)).collect();
     pieces.sort_by_key(|(bounds, _)| bounds.left);
     let mut tracks: Vec<(Rect, Vec<usize>)> = Vec::new();

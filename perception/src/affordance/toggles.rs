@@ -45,7 +45,7 @@ impl Mark {
         let detected = controls.iter().find_map(|control| control.logit(State::Checked));
         let mut toggle = Judgement::control(bounds, self.role, confidence);
         // Each network is an independent witness, so where they disagree the state is in doubt.
-        toggle.states.push((State::Checked, crate::knob("MARKW", 1.0) * self.checked + detected.unwrap_or(0.0)));
+        toggle.states.push((State::Checked, self.checked + detected.unwrap_or(0.0)));
         let own = controls.iter().min_by_key(|control| !control.role.is_toggle());
         toggle
             .states
@@ -70,7 +70,7 @@ pub(super) fn apply(regions: &Regions, maps: &Maps, controls: &mut Vec<Judgement
     marks.retain(|mark| {
         let is_known =
             controls.iter().any(|control| control.role.is_toggle() && control.bounds.contains(mark.bounds.centre()));
-        mark.confidence > crate::knob("MARK", SURE) && (is_known || mark.is_plausible(&regions.lines, maps.dp()))
+        mark.confidence > SURE && (is_known || mark.is_plausible(&regions.lines, maps.dp()))
     });
     // A box's edges are an estimate, and a mark lies right at one.
     let holds = |control: &Judgement, mark: &Mark| mark.bounds.share_within(control.bounds) > 0.25;

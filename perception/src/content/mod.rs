@@ -71,9 +71,7 @@ impl ContentReader {
         let (covered_lines, covered_read) = self.text.read_covered(frame, &regions.covered_lines)?;
         let mut lines: Vec<_> =
             lines.into_iter().flat_map(|line| runs::split(frame, without_end_icons(line, &icons))).collect();
-        if crate::knob("LONE", 1.0) > 0.0 {
-            self.add_lone_numbers(frame, &icons, &mut lines)?;
-        }
+        self.add_lone_numbers(frame, &icons, &mut lines)?;
         // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
         let is_stray = |line: &TextLine| line.text.chars().count() <= 2;
         lines.retain(|line| {

@@ -67,11 +67,7 @@ impl TextReader {
         self.read_with(
             frame,
             boxes,
-            if self.has_language || self.reader.is_none() {
-                usize::MAX
-            } else {
-                crate::knob("TESS", MOST_SECOND_OPINIONS as f32) as usize
-            },
+            if self.has_language || self.reader.is_none() { usize::MAX } else { MOST_SECOND_OPINIONS },
         )
     }
 

@@ -5,7 +5,7 @@ use tapsight_screen::Rect;
 use crate::maps::{Map, fine, marks, rounded};
 
 /// A core spreads over cells above the first logit, and counts if one of them is above the second.
-const LINE_LOGITS: (f32, f32) = (-0.4, 0.4);
+const LINE_LOGITS: (f32, f32) = (-0.1, 0.4);
 const MARK_LOGITS: (f32, f32) = (0.0, 0.0);
 const ICON_LOGITS: (f32, f32) = (-0.8, -0.2);
 
@@ -24,10 +24,9 @@ fn cores(map: &Map, channel: usize, (spread, peak): (f32, f32), least: usize) ->
 }
 
 pub(super) fn lines(map: &Map) -> Vec<Rect> {
-    let mut pieces: Vec<Rect> =
-        cores(map, fine::LINE, (crate::knob("L0", LINE_LOGITS.0), crate::knob("L1", LINE_LOGITS.1)), 2)
-            .map(|(core, vote)| Rect { top: vote.top, bottom: vote.bottom, ..core })
-            .collect();
+    let mut pieces: Vec<Rect> = cores(map, fine::LINE, LINE_LOGITS, 2)
+        .map(|(core, vote)| Rect { top: vote.top, bottom: vote.bottom, ..core })
+        .collect();
     pieces.sort_by_key(|piece| piece.left);
     let mut lines: Vec<Rect> = Vec::new();
     for piece in pieces {
@@ -45,9 +44,7 @@ pub(super) fn lines(map: &Map) -> Vec<Rect> {
 }
 
 pub(super) fn icons(map: &Map) -> Vec<Rect> {
-    cores(map, fine::ICON, (crate::knob("I0", ICON_LOGITS.0), crate::knob("I1", ICON_LOGITS.1)), 2)
-        .map(|(_, vote)| vote)
-        .collect()
+    cores(map, fine::ICON, ICON_LOGITS, 2).map(|(_, vote)| vote).collect()
 }
 
 pub(super) fn toggle_marks(map: &Map) -> Vec<Rect> {

@@ -85,10 +85,8 @@ impl Regions {
             |boxes: Vec<Rect>| boxes.into_iter().map(|bounds| bounds.intersection(frame.bounds())).filter(is_the_apps);
         let offered = |boxes: Vec<Rect>| the_apps(boxes).filter(is_live).collect::<Vec<_>>();
         let is_covered = |bounds: &Rect| zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered) > 0.5;
-        let (rules, (lines, icons, controls)) = rayon::join(
-            || if crate::knob("FIELDS", 2.0) < 2.0 { Vec::new() } else { rules::find(frame, maps.dp()) },
-            || (ink::lines(fine), ink::icons(fine), controls::find(map)),
-        );
+        let (rules, (lines, icons, controls)) =
+            rayon::join(|| rules::find(frame, maps.dp()), || (ink::lines(fine), ink::icons(fine), controls::find(map)));
         let is_behind = |bounds: &Rect| {
             !is_live(bounds) || (is_covered(bounds) && overlay.is_some_and(|open| !open.contains(bounds.centre())))
         };

@@ -31,8 +31,7 @@ impl Network {
     pub(crate) fn load_on(device: Accelerator, name: String, bytes: &[u8], threads: usize) -> Result<Self, ModelError> {
         let environment = &runtime()?.environment;
         let build = || -> ort::Result<Session> {
-            // Threads that spin on after a run would take the cores from the stage that follows. A memory pattern
-            // is kept for each size of input, and bands and lines come in many.
+            // Spinning threads would take the cores from the stage that follows.
             Session::builder(environment)?
                 .with_execution_providers(device.provider().as_slice())?
                 .with_intra_threads(threads)?

@@ -90,3 +90,6 @@
     },
   };
 }
+
+// The browser's own dialogs are in no screenshot, and the page would wait on them for ever.
+Object.assign(globalThis, { alert() {}, confirm: () => false, prompt: () => null });

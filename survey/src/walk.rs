@@ -94,7 +94,13 @@ impl Walk<'_> {
         let (start, app, earlier_steps) = (self.agent.now(), self.findings.app.clone(), self.findings.steps);
         let (mut saved, mut effect, mut false_starts, mut last) = (start, Effect::NotTaken, 0, None);
         loop {
-            let seen = self.agent.snapshot()?;
+            let seen = match self.agent.snapshot() {
+                Ok(seen) => seen,
+                Err(error) => {
+                    (effect, last) = (self.recover(error)?, None);
+                    self.agent.snapshot()?
+                }
+            };
             if let Some(is_at_launch) = self.note_crash(tell)? {
                 false_starts = if is_at_launch { false_starts + 1 } else { 0 };
             }

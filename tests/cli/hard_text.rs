@@ -29,7 +29,7 @@ fn small_text_on_a_large_screen_is_found() {
     let cells: String = lines.iter().map(|line| format!("<div>{line}</div>")).collect();
     let grid = "margin: 130px 40px; display: grid; grid-template-columns: repeat(9, 1fr); font: 17px/28px Roboto";
     std::fs::write(&page, format!("<body style='{grid}; align-content: start'>{cells}")).unwrap();
-    let mut chromium = Command::new("chromium");
+    let mut chromium = Command::new("chromium-headless-shell");
     chromium.args(["--headless", "--disable-gpu", "--disable-background-networking", "--window-size=2560,1440"]);
     let profile = tempfile::tempdir().unwrap();
     chromium.args(["--host-resolver-rules=MAP * ~NOTFOUND", &format!("--user-data-dir={}", text(profile.path()))]);

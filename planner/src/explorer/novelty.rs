@@ -221,9 +221,12 @@ impl<'a> Ground<'a> {
         // Buttons with names of their own each do something else.
         let company =
             if control.role == Role::Button && !is_long() { alike.promise().max(0.0) } else { alike.promise() };
-        let tiredness = if is_a_menu { 0.0 } else { (0.03 * all.idle as f32).min(0.3) + 0.3 * f32::from(is_hidden) };
+        // What has scrolled away costs steps to find, and the more so where that has failed before.
+        let lost = self.tried.iter().filter(|(.., trial)| trial.outcome == Outcome::Skipped).count();
+        let search = if is_hidden { 0.7_f32.powi(1 + lost as i32) } else { 1.0 };
+        let interest = if is_a_menu { 1.0 } else { search / (1.0 + 0.06 * all.idle as f32) };
         let way_in = 0.5 * f32::from(promise.sends_values) + 0.3 * promise.leads_in * f32::from(is_at_the_entrance);
-        Some((value * (1.0 + 1.6 * company) * (1.0 - 0.3 * promise.acts) * (1.0 - tiredness) + way_in).max(UNLIKELY))
+        Some((value * (1.0 + 1.6 * company) * (1.0 - 0.3 * promise.acts) * interest + way_in).max(UNLIKELY))
     }
 
     fn scrolling(&self, is_feed: bool) -> Option<f32> {

@@ -382,7 +382,7 @@ impl Element {
         // The thumb's centre stops short of each end of the box.
         let inset = (self.bounds.height() / 4).min(self.bounds.width() / 10);
         let track = self.track.unwrap_or(self.bounds.grown(-inset, 0));
-        Point::new(track.left + ((track.width() - 1) as f32 * value.clamp(0.0, 1.0)) as i32, track.centre().y)
+        Point::new(track.left + ((track.width() - 1) as f32 * value.clamp(0.0, 1.0)).round() as i32, track.centre().y)
     }
 
     /// Whether it is a slider that shows this value, as nearly as pixels tell.

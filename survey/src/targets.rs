@@ -110,7 +110,7 @@ mod tests {
     #[test]
     fn only_the_small_and_the_faint_are_reported() {
         let [fine, tiny, pale, bare] =
-            [[10, 10, 200, 90], [240, 30, 290, 70], [10, 130, 200, 210], [240, 150, 280, 190]].map(Rect::from);
+            [[10, 10, 200, 90], [230, 30, 280, 70], [10, 130, 200, 210], [240, 150, 280, 190]].map(Rect::from);
         let shade = |at: i32| match Point::new(at / 3 % 300, at / 900) {
             at if at.x % 4 == 0 => 255,
             at if pale.contains(at) => 200,

@@ -224,7 +224,17 @@ impl<'a> Ground<'a> {
         // What has scrolled away costs steps to find, and the more so where that has failed before.
         let lost = self.tried.iter().filter(|(.., trial)| trial.outcome == Outcome::Skipped).count();
         let search = if is_hidden { 0.7_f32.powi(1 + lost as i32) } else { 1.0 };
-        let interest = if is_a_menu { 1.0 } else { search / (1.0 + 0.06 * all.idle as f32) };
+        let interest = match is_a_menu {
+            // A menu's rows are worth the way there, and once there, those in view come first.
+            true => {
+                if is_hidden && self.is_here {
+                    0.6
+                } else {
+                    1.0
+                }
+            }
+            false => search / (1.0 + 0.06 * all.idle as f32),
+        };
         let way_in = 0.5 * f32::from(promise.sends_values) + 0.3 * promise.leads_in * f32::from(is_at_the_entrance);
         Some((value * (1.0 + 1.6 * company) * (1.0 - 0.3 * promise.acts) * interest + way_in).max(UNLIKELY))
     }
@@ -236,7 +246,7 @@ impl<'a> Ground<'a> {
         match self.trial(&down) {
             Some(trial) if trial.outcome == Outcome::Changed && self.explorer.ends_seen.contains(&self.id) => None,
             Some(trial) if trial.outcome == Outcome::Changed && is_worth_it => {
-                (trial.count < MOST_SCROLLS[1]).then_some(0.7 + 2.0 * menu)
+                (trial.count < MOST_SCROLLS[1]).then_some(0.7 + 1.2 * menu)
             }
             Some(trial) if trial.outcome == Outcome::Changed => {
                 (trial.count < MOST_SCROLLS[0] && !is_feed && self.controls.len() < 60)
@@ -246,7 +256,7 @@ impl<'a> Ground<'a> {
                 let runs_low =
                     self.controls.iter().any(|(control, _)| control.role == Role::Row && control.percent[1] > 80);
                 let may_scroll = if self.is_here { view.may_scroll() } else { runs_low };
-                self.freshness(&down).map(|share| share * if may_scroll { 0.85 + 2.0 * menu } else { 0.2 })
+                self.freshness(&down).map(|share| share * if may_scroll { 0.85 + menu } else { 0.2 })
             }
         }
     }

@@ -13,6 +13,8 @@ const WIDE_GAP: f32 = 0.42;
 const WIDER_THAN_A_SPACE: f32 = 1.4;
 /// What a space is taken to be in a line that has no second gap to compare with.
 const USUAL_SPACE: f32 = 0.58;
+/// A 1 is set as wide as the other digits, which leaves this much paper beside it.
+const BESIDE_A_ONE: f32 = 0.2;
 
 /// The widest stretch of bare paper between two words.
 fn gap(frame: &Frame, before: Rect, after: Rect, paper: [u8; 3]) -> f32 {
@@ -39,7 +41,10 @@ pub(super) fn split(frame: &Frame, line: TextLine) -> Vec<TextLine> {
         (line.bounds.height() as f32, commonest_colour(frame, line.bounds.grown(0, line.bounds.height() / 5)).0);
     let gaps: Vec<f32> = line.words.windows(2).map(|pair| gap(frame, pair[0], pair[1], paper)).collect();
     let space = if gaps.len() > 1 { gaps.iter().copied().fold(f32::MAX, f32::min) } else { USUAL_SPACE * height };
-    let is_wide = |at: usize| gaps[at - 1] > (WIDE_GAP * height).max(WIDER_THAN_A_SPACE * space);
+    let ones = |at: usize| f32::from(texts[at - 1].ends_with('1')) + f32::from(texts[at].starts_with('1'));
+    let is_wide = |at: usize| {
+        gaps[at - 1] - ones(at) * BESIDE_A_ONE * height > (WIDE_GAP * height).max(WIDER_THAN_A_SPACE * space)
+    };
     let is_divider = |at: usize| ["•", "|"].contains(&texts[at]);
     // A dot or a dash is too thin to show its true colour, so it goes with the word before.
     let lettered = (0..texts.len()).filter(|&at| texts[at].chars().any(char::is_alphanumeric));

@@ -84,5 +84,7 @@ fn caption_distance(control: &Element, first_line: Rect, whole: Rect) -> Option<
     let is_above = text.centre().y < bounds.top + bounds.height() / 8
         && text.gap_across(bounds) < 0
         && (text.left - bounds.left).abs() < bounds.height();
-    (is_above && text.gap_down(bounds) * 2 < first_line.height() * 3).then_some((true, text.gap_down(bounds)))
+    // A slider's box hugs its track, so it starts further below its caption than a field's does.
+    let reach = (first_line.height() * 3 / 2).max(if control.role == Role::Slider { bounds.height() } else { 0 });
+    (is_above && text.gap_down(bounds) < reach).then_some((true, text.gap_down(bounds)))
 }

@@ -5,7 +5,7 @@ use tapsight_screen::Rect;
 use crate::maps::{Map, fine, marks, rounded};
 
 /// A core spreads over cells above the first logit, and counts if one of them is above the second.
-const LINE_LOGITS: (f32, f32) = (-0.1, 0.4);
+const LINE_LOGITS: (f32, f32) = (-0.4, 0.4);
 const MARK_LOGITS: (f32, f32) = (0.0, 0.0);
 const ICON_LOGITS: (f32, f32) = (-0.8, -0.2);
 

@@ -239,7 +239,7 @@ impl Bench {
         session.listen(ear()?, pieces);
         events.iter().find(|event| matches!(event, Event::Screen { .. }));
         let mut times = Vec::new();
-        for (at, path) in self.cases.round.iter().cycle().take(30).enumerate() {
+        for (at, path) in self.cases.round.iter().cycle().take(14).enumerate() {
             let samples = [sound(path, None)?, vec![0.0; RATE]].concat();
             let (end, start, microphone) = (
                 samples.iter().rposition(|sample| sample.abs() > 0.02).context("silence")?,

@@ -36,6 +36,8 @@ pub(crate) struct Phone {
     pub settings: BTreeMap<String, String>,
     pub crash_log: String,
     pub clipboard: String,
+    /// Fingers are moving on the page.
+    pub is_touched: bool,
     pub files: HashMap<String, String>,
     /// Where and when a finger went down, between `input motionevent` calls.
     pub finger: Option<([f64; 2], std::time::Instant)>,
@@ -58,6 +60,7 @@ impl Phone {
             settings: settings.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             crash_log: String::new(),
             clipboard: String::new(),
+            is_touched: false,
             files: HashMap::new(),
             finger: None,
         };

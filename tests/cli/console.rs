@@ -74,7 +74,7 @@ fn a_recording_of_clicks_outlasts_a_reload_holds_no_password_and_passes() {
     click(&mut page, "Password", 4);
     steps(page.fill("#typed", "open sesame"), 5);
     click(&mut page, "Sign in", 6);
-    page.js("location.reload()");
+    page.reload();
     steps(page.shows("#commands", "tap orders").click("[data-order=assert_screen]"), 7);
     click(&mut page, "Orders", 8);
     let [from, to] = ["Order 8", "Order 2"].map(|label| mirrored(&mut page, &phone, label));
@@ -86,7 +86,7 @@ fn a_recording_of_clicks_outlasts_a_reload_holds_no_password_and_passes() {
     click(&mut page, "Order 12", 10);
     let place = mirrored(&mut page, &phone, "Order 12");
     page.mouse("mouseMoved", place, json!({"button": "none"})).is_accessible("recorder");
-    page.click("#record").click("[data-order=save]").shows("#bubbles", "saved as").js("location.reload()");
+    page.click("#record").click("[data-order=save]").shows("#bubbles", "saved as").reload();
     page.shows("#variables", "-e PASSWORD=");
     assert!(
         ![all_text_in(workspace.0.path()), page.js("document.body.textContent").to_string()]

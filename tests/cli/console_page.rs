@@ -121,7 +121,7 @@ fn a_double_click_is_one_action() {
 #[test]
 fn choices_name_their_rows_and_typed_text_keeps_its_full_stop() {
     let mut desk = Desk::new();
-    desk.enter("tap edit", "choosing").shows(".answers", "2. Groceries: tap the icon").js("location.reload()");
+    desk.enter("tap edit", "choosing").shows(".answers", "2. Groceries: tap the icon").reload();
     desk.page.shows(".answers", "3. Travel").fill("#text", "groceries");
     desk.ends("done", "edit");
     desk.enter("focus title", "done");

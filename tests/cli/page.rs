@@ -49,6 +49,11 @@ impl Page {
         self.until(&format!("(each => each.checkVisibility() && each.innerText.includes({text:?}))(document.querySelector({selector:?}))"))
     }
 
+    pub fn reload(&mut self) -> &mut Self {
+        self.js("globalThis.isOld = true; location.reload()");
+        self.until("!globalThis.isOld && document.readyState == 'complete'")
+    }
+
     pub fn press(&mut self, key: &str, modifiers: u8) -> &mut Self {
         let text = if key == "Enter" { "\r" } else { "" };
         let event = json!({"type": "keyDown", "key": key, "code": key, "text": text, "modifiers": modifiers});

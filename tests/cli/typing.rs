@@ -64,7 +64,7 @@ fn a_field_under_the_keyboard_is_reached_and_a_button_is_no_field() {
 #[test]
 fn other_scripts_are_refused_before_anything_is_touched() {
     let phone = Phone::at("profile");
-    phone.run(&["type", "Zoë", "--into", "Name"]).fails(2, "install the ADBKeyboard");
+    phone.run(&["type", "Zoë", "--into", "Name"]).fails(2, "install scrcpy on this computer, or the ADBKeyboard");
     assert_eq!((value(&phone, "name"), phone.js("document.activeElement.tagName")), ("".into(), "BODY".into()));
     phone.run(&["type", &"x".repeat(10_001)]).fails(2, "over 10000 characters");
 }

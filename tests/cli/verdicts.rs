@@ -47,14 +47,18 @@ fn what_cannot_be_read_is_not_called_absent() {
 #[test]
 fn a_state_is_never_guessed() {
     let phone = Phone::at("home");
-    phone.show("<button disabled style='opacity: .6; background: #3557b7; color: #fff'><span>Pay now</span></button><button>Go on</button>");
+    phone.show("<button disabled style='opacity: .6; background: #3557b7; color: #fff'><span>Pay now</span></button><button>Go on</button><p>Prices include tax</p>");
     play(&phone, "- assertVisible: {text: Pay now, enabled: false}\n- assertVisible: {text: Pay now, enabled: true}")
         .reports("flow.yaml:4")
         .reports("is there, but disabled");
     by_pixels(&phone, "- assertVisible: {text: Go on, enabled: true}\n- assertVisible: {text: Pay now, enabled: true}")
         .reports("flow.yaml:4");
-    by_pixels(&phone, "- assertNotVisible: {text: Go on, selected: true}")
-        .reports("the pixels do not show whether it is selected");
+    by_pixels(
+        &phone,
+        "- assertNotVisible: {text: Go on, selected: true}\n- assertNotVisible: {text: Prices.*, selected: true}",
+    )
+    .reports("flow.yaml:4")
+    .reports("the pixels do not show whether it is selected");
     phone.go("settings");
     play(
         &phone,

@@ -82,8 +82,10 @@ impl Hand {
         let point = |(id, [x, y]): (usize, &[f64; 2])| json!({"id": id, "x": x / self.zoom, "y": (y - f64::from(pixels(STATUS_BAR))) / self.zoom});
         let points: Vec<Value> = self.fingers.values().enumerate().map(point).collect();
         let event = json!({"type": kind, "touchPoints": points, "timestamp": time.as_secs_f64()});
-        // Until the frame after a screenshot, Chromium scales touches wrongly.
-        phone.evaluate("new Promise(requestAnimationFrame)")?;
+        // Chromium scales touches wrongly just after a screenshot, so the stream takes none until the fingers lift.
+        if !std::mem::replace(&mut phone.is_touched, !points.is_empty()) {
+            phone.evaluate("new Promise(requestAnimationFrame)")?;
+        }
         phone.call("Input.dispatchTouchEvent", event).map(drop)
     }
 
@@ -147,5 +149,6 @@ pub(super) fn obey(shared: &Shared, mut socket: &UnixStream, answers_clipboard: 
             Message::Key { .. } | Message::GetClipboard => {}
         }
     }
+    shared.phone().is_touched = false;
     Ok(())
 }

@@ -34,6 +34,9 @@ struct Looks {
 fn picture_if_changed(shared: &Shared, known: &mut Option<Looks>) -> Result<Option<RgbaImage>> {
     let is_black = shared.faults().secure;
     let mut phone = shared.phone();
+    if phone.is_touched {
+        return Ok(None);
+    }
     let (has_keyboard, page) = (phone.catch_up()?, phone.page()?);
     let (paints, rotation) = (phone.display.browser.paints(&page)?, phone.display.rotation);
     let looks = Some(Looks { paints, app: phone.foreground, rotation, has_keyboard, is_black });

@@ -219,7 +219,7 @@ impl Bench {
         ] {
             let median = self.time_to_tap(habits, capture)?;
             println!(
-                "from the end of speech until the tap has been made, {PAUSE:?} pause, {name}: median {median:.0?}"
+                "from the end of speech until the tap has been made, {PAUSE:?} pause, {name}: median {median:.2?}"
             );
         }
         Ok(())

@@ -12,7 +12,7 @@ use crate::hierarchy::Hierarchy;
 use crate::{AgentError, CrashWatch};
 
 /// A frame this young is as good as a new one, which takes about as long to get.
-const FRESH: Duration = Duration::from_millis(250);
+pub(crate) const FRESH: Duration = Duration::from_millis(250);
 
 /// What turns a frame into a screen: a [`Perceiver`], or a test's stand-in.
 pub trait Vision: Send {
@@ -90,6 +90,10 @@ pub struct Agent {
     /// The latest frame and when it was taken, until something looks at it.
     pub(crate) unseen: Option<(Frame, Instant)>,
     pub(crate) passing: Vec<Frame>,
+    /// The frame on which the last action came to rest, and when that arrived.
+    pub(crate) rested: Option<(Frame, Instant)>,
+    /// How long the last check before a touch took.
+    pub(crate) check_time: Duration,
 }
 
 impl Agent {
@@ -121,6 +125,8 @@ impl Agent {
             latest,
             unseen,
             passing,
+            rested: None,
+            check_time: Duration::ZERO,
         })
     }
 

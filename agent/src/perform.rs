@@ -6,10 +6,12 @@ use tapsight_executor::{Settled, is_same, is_still, is_unchanged, swipe_within};
 use tapsight_planner::{Control, Decision, Gate, Step};
 use tapsight_screen::{Element, Frame, Input, Key, Point, Role};
 
+use crate::agent::FRESH;
 use crate::{Action, Agent, AgentError, Event, Located, Locator, Look, Sight, Typed, scrolling, sliding};
 
 /// A moving target gets this long to come to rest, however short the settling time is.
 const MIN_WAIT_FOR_REST: Duration = Duration::from_secs(3);
+const SLOW_SCREENSHOT: Duration = Duration::from_millis(450);
 /// How far a bar is pulled, in hundredths of the screen.
 pub(crate) const PULL_PERCENT: i32 = 30;
 
@@ -101,9 +103,7 @@ impl Agent {
                 let done = self.send(&action, point, &before)?;
                 options.on_sent.inspect(|tell| tell());
                 let (mut has_changed, first) = self.wait_for_last_effect(&before.frame)?;
-                if let (Some(element), Some(control)) = (&element, &control)
-                    && !matches!(asked.locator(), Some(Locator::Point(_)))
-                {
+                if let (Some(element), Some(control)) = (&element, &control) {
                     self.check_aim(element, control, &before.frame, first)?;
                 }
                 let slider =
@@ -197,7 +197,13 @@ impl Agent {
                 return Err(AgentError::Moving(format!("the {element}")));
             }
         }
-        let frame = self.device.capture()?;
+        // Where a screenshot takes longer than the last one has aged, another would be hardly newer when the touch lands.
+        let is_fresh = |(frame, arrived): (Frame, _)| self.since(arrived) < FRESH && frame == sight.frame;
+        if self.check_time > SLOW_SCREENSHOT && self.rested.clone().is_some_and(is_fresh) {
+            return Ok(Some(sight));
+        }
+        let (start, frame) = (self.now(), self.device.capture()?);
+        self.check_time = self.since(start);
         if is_unchanged(&sight.frame, &frame, element.bounds) && is_still(&sight.frame, &frame) {
             return Ok(Some(Sight { frame, ..sight }));
         }
@@ -294,6 +300,7 @@ impl Agent {
     fn note_effect(&mut self, before: &Frame, settled: Settled) -> bool {
         let has_changed = !settled.passing.is_empty() || !is_same(before, &settled.frame);
         self.passing = [before.clone()].into_iter().chain(settled.passing).chain([settled.frame.clone()]).collect();
+        self.rested = settled.is_still.then(|| (settled.frame.clone(), self.now()));
         self.keep(settled.frame);
         has_changed
     }

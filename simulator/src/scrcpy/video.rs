@@ -13,7 +13,8 @@ use super::encoder;
 use crate::Habit;
 use crate::run::Shared;
 
-const POLL: Duration = Duration::from_millis(10);
+/// Each look at Chromium costs processor time that a real phone would not take from its host.
+const POLL: Duration = Duration::from_millis(40);
 const REPEAT_AFTER: Duration = Duration::from_millis(100);
 const MOST_REPEATS: u32 = 10;
 const REAL_LAG: Duration = Duration::from_millis(60);

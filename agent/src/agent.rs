@@ -24,6 +24,9 @@ pub trait Vision: Send {
         self.see(frame)
     }
 
+    /// Starts on a frame that is likely to be asked for next, if that is cheap.
+    fn preview(&mut self, _frame: &Frame) {}
+
     /// Whether it could read this text's letters if they showed.
     fn can_read(&self, _text: &str) -> bool {
         true
@@ -37,6 +40,11 @@ impl Vision for Perceiver {
 
     fn see_next(&mut self, frame: &Frame) -> Result<Screen, ModelError> {
         Perceiver::see_next(self, frame)
+    }
+
+    fn preview(&mut self, frame: &Frame) {
+        // An error comes again when the frame is asked for.
+        _ = (!self.asks_a_model()).then(|| Perceiver::see_next(self, frame));
     }
 
     fn can_read(&self, text: &str) -> bool {
@@ -78,7 +86,7 @@ impl Snapshot {
 pub struct Agent {
     pub(crate) device: Device,
     pub(crate) matcher: Matcher,
-    vision: Box<dyn Vision>,
+    pub(crate) vision: Box<dyn Vision>,
     pub(crate) secrets: Secrets,
     pub(crate) hierarchy: Hierarchy,
     pub(crate) crashes: CrashWatch,

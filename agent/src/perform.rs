@@ -288,7 +288,7 @@ impl Agent {
     fn wait_for_last_effect(&mut self, before: &Frame) -> Result<(bool, Frame), AgentError> {
         let (settled, views) = match self.hierarchy.is_expected {
             true => self.device.settle_and_dump(Some(before))?,
-            false => (self.device.settle(Some(before))?, None),
+            false => (self.device.settle_with_preview(Some(before), &mut |frame| self.vision.preview(frame))?, None),
         };
         if let Some(views) = views {
             self.hierarchy.latest = Some((settled.frame.clone(), self.now(), Ok(views)));

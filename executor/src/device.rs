@@ -119,9 +119,9 @@ impl Device {
     }
 
     /// The next frame, or the next two at least `gap` apart if that is hardly slower.
-    pub(crate) fn frames(&self, gap: Duration) -> Result<Vec<Frame>, DeviceError> {
+    pub(crate) fn frames(&self, gap: Duration, preview: crate::Preview) -> Result<Vec<Frame>, DeviceError> {
         self.check_interrupt()?;
-        let frames = self.frames.capture_ahead(self, gap)?;
+        let frames = self.frames.capture_ahead(self, gap, preview)?;
         frames.iter().for_each(|frame| self.display().note_frame(frame));
         Ok(frames)
     }

@@ -24,7 +24,7 @@ impl Device {
         let device = &*self;
         std::thread::scope(|scope| {
             let dump = scope.spawn(|| device.dump_views());
-            let settled = device.wait_for_stillness(before)?;
+            let settled = device.wait_for_stillness(before, &mut |_| {})?;
             let is_current = settled.is_still && !dump.is_finished();
             let views = dump.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             Ok((settled, views.ok().filter(|_| is_current)))

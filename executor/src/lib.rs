@@ -44,7 +44,7 @@ pub use parse::devices::Listing;
 pub use parse::hierarchy::View;
 pub use parse::logcat::Crash;
 pub use scrcpy::Capture;
-pub use seams::{Clock, FrameSource, InputSink, Part, Shell};
+pub use seams::{Clock, FrameSource, InputSink, Part, Preview, Shell};
 pub use server::{Server, find_adb};
 pub use settings::Switch;
 pub use shell::{Output, quote};

@@ -7,7 +7,7 @@ use tapsight_screen::Frame;
 
 use crate::parse::dumpsys::{self, DisplayIds};
 use crate::parse::screencap;
-use crate::{Device, DeviceError, FrameSource};
+use crate::{Device, DeviceError, FrameSource, Preview};
 
 /// A phone takes about this long to compress a PNG, so a raw frame that is quicker cannot be beaten.
 const SLOW_RAW_FRAME: Duration = Duration::from_millis(600);
@@ -42,7 +42,7 @@ impl FrameSource for Screencap {
     }
 
     /// `screencap` takes its picture at once, and spends the rest of its time handing it over.
-    fn capture_ahead(&self, device: &Device, gap: Duration) -> Result<Vec<Frame>, DeviceError> {
+    fn capture_ahead(&self, device: &Device, gap: Duration, preview: Preview) -> Result<Vec<Frame>, DeviceError> {
         if self.timings().quickest.is_none_or(|time| time < WORTH_OVERLAPPING) {
             return Ok(vec![self.capture(device)?]);
         }
@@ -52,7 +52,7 @@ impl FrameSource for Screencap {
                 device.clock().sleep(2 * gap);
                 self.capture(device)
             });
-            let first = self.capture(device);
+            let first = self.capture(device).inspect(preview);
             Ok(vec![first?, second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?])
         })
     }

@@ -34,14 +34,17 @@ pub trait Shell: Part {
     }
 }
 
+/// Is shown a frame while the next is on its way, so that the wait can be spent on seeing it.
+pub type Preview<'a> = &'a mut dyn FnMut(&Frame);
+
 /// Where pictures of the display come from.
 pub trait FrameSource: Part {
     /// What the display shows now.
     fn capture(&self, device: &Device) -> Result<Frame, DeviceError>;
 
     /// One frame or more, the oldest first and at least `gap` apart. A source that is slow to hand a frame over may
-    /// take the next one meanwhile.
-    fn capture_ahead(&self, device: &Device, _gap: Duration) -> Result<Vec<Frame>, DeviceError> {
+    /// take the next one meanwhile, and shows the first to `preview` while it waits.
+    fn capture_ahead(&self, device: &Device, _gap: Duration, _preview: Preview) -> Result<Vec<Frame>, DeviceError> {
         Ok(vec![self.capture(device)?])
     }
 

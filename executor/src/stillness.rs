@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tapsight_screen::{Frame, Rect};
 
-use crate::{Device, DeviceError};
+use crate::{Device, DeviceError, Preview};
 
 /// Frames closer together than this may both fall in one step of an animation.
 const LEAST_GAP: Duration = Duration::from_millis(60);
@@ -67,10 +67,15 @@ fn below_status_bar(frame: &Frame) -> Rect {
 impl Device {
     /// Captures until the screen is still. With the frame from `before` an action, it first waits for an effect.
     pub fn settle(&mut self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
-        self.wait_for_stillness(before)
+        self.wait_for_stillness(before, &mut |_| {})
     }
 
-    pub(crate) fn wait_for_stillness(&self, before: Option<&Frame>) -> Result<Settled, DeviceError> {
+    /// As [`Device::settle`]. A slow phone's frames are shown to `preview` while the next is on its way.
+    pub fn settle_with_preview(&mut self, before: Option<&Frame>, preview: Preview) -> Result<Settled, DeviceError> {
+        self.wait_for_stillness(before, preview)
+    }
+
+    pub(crate) fn wait_for_stillness(&self, before: Option<&Frame>, preview: Preview) -> Result<Settled, DeviceError> {
         let (clock, timeouts) = (self.clock(), self.timeouts);
         let start = clock.now();
         let (mut ready, mut taken) = (VecDeque::new(), None);
@@ -81,7 +86,7 @@ impl Device {
             }
             clock.sleep(taken.map_or(Duration::ZERO, |taken| LEAST_GAP.saturating_sub(clock.since(taken))));
             taken = Some(clock.now());
-            ready.extend(self.frames(LEAST_GAP)?);
+            ready.extend(self.frames(LEAST_GAP, preview)?);
         };
         let (mut frame, _) = next_frame()?;
         let (mut unchanged_from, mut passing, first) = (before, Vec::new(), frame.clone());

@@ -129,6 +129,11 @@ impl Perceiver {
         self.content.can_read(text)
     }
 
+    /// Whether a look may wait for a vision model's server.
+    pub fn asks_a_model(&self) -> bool {
+        self.detectors.asks_a_model()
+    }
+
     /// What the latest call of [`Perceiver::see`] cost.
     pub fn work(&self) -> Work {
         self.work

@@ -142,8 +142,14 @@ impl FrameSource for Streamed {
         self.streamed_frame(device)?.map_or_else(|| self.screencap.capture(device), Ok)
     }
 
-    fn capture_ahead(&self, device: &Device, gap: Duration) -> Result<Vec<Frame>, DeviceError> {
-        self.streamed_frame(device)?.map_or_else(|| self.screencap.capture_ahead(device, gap), |frame| Ok(vec![frame]))
+    fn capture_ahead(
+        &self,
+        device: &Device,
+        gap: Duration,
+        preview: crate::Preview,
+    ) -> Result<Vec<Frame>, DeviceError> {
+        self.streamed_frame(device)?
+            .map_or_else(|| self.screencap.capture_ahead(device, gap, preview), |frame| Ok(vec![frame]))
     }
 
     fn is_streaming(&self) -> bool {

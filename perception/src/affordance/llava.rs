@@ -23,6 +23,10 @@ pub(super) struct Llava {
 }
 
 impl AffordanceDetector for Llava {
+    fn asks_a_model(&self) -> bool {
+        true
+    }
+
     fn judge(&mut self, frame: &Frame, _: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError> {
         let mut judgements = earlier.to_vec();
         let is_asked = |each: &&mut Judgement| {

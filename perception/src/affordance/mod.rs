@@ -57,6 +57,10 @@ impl Judgement {
 trait AffordanceDetector: Send {
     /// Judges the regions, given what the detector before it thought of them.
     fn judge(&mut self, frame: &Frame, regions: &Regions, earlier: &[Judgement]) -> Result<Vec<Judgement>, ModelError>;
+
+    fn asks_a_model(&self) -> bool {
+        false
+    }
 }
 
 /// The chosen detector, after those that it falls back on.
@@ -74,6 +78,10 @@ impl Detectors {
             }
         }
         Self(detectors)
+    }
+
+    pub(crate) fn asks_a_model(&self) -> bool {
+        self.0.iter().any(|detector| detector.asks_a_model())
     }
 
     /// A detector that fails is not asked again, so that it costs one warning and one wait.

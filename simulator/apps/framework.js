@@ -12,7 +12,7 @@
   addEventListener("DOMContentLoaded", () => {
     // A screenshot closes a native <select>, so its list is drawn in the page.
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync("select, ::picker(select) { appearance: base-select } * { -webkit-tap-highlight-color: transparent }");
+    sheet.replaceSync("select, ::picker(select) { appearance: base-select !important } * { -webkit-tap-highlight-color: transparent }");
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   });
 

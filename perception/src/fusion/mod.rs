@@ -35,6 +35,13 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     for line in content.lines {
         share_out(line, &mut elements, &mut texts, &mut loose);
     }
+    // The tick in a checkbox is no icon of its own.
+    let is_a_mark = |icon: &Icon| {
+        let is_its_toggle =
+            |control: &Element| control.role.is_toggle() && control.bounds.contains(icon.bounds.centre());
+        regions.marks.iter().any(|mark| mark.contains(icon.bounds.centre())) && elements.iter().any(is_its_toggle)
+    };
+    content.icons.retain(|icon| !is_a_mark(icon));
     let loose_icons: Vec<_> = content.icons.into_iter().filter_map(|icon| give_icon(icon, &mut elements)).collect();
     // A row's chevron only says that the row leads somewhere.
     let rows: Vec<Rect> = elements.iter().filter(|each| each.role == Role::Row).map(|row| row.bounds).collect();

@@ -9,7 +9,8 @@ use super::paragraphs::paragraphs;
 
 pub(super) fn name(elements: &mut [Element]) {
     for element in elements.iter_mut() {
-        element.label = own_text(element).or_else(|| element.icon.clone()).unwrap_or_default();
+        let is_a_name = |text: &String| element.role != Role::Slider || text.contains(char::is_alphabetic);
+        element.label = own_text(element).filter(is_a_name).or_else(|| element.icon.clone()).unwrap_or_default();
     }
     let captions: Vec<_> = elements.iter().map(|element| caption(element, elements)).collect();
     let mut seen: HashMap<String, u64> = HashMap::new();
@@ -68,6 +69,8 @@ fn caption(control: &Element, elements: &[Element]) -> Option<String> {
         return Some(row.label.clone());
     }
     let texts = elements.iter().filter(|other| matches!(other.role, Role::Text | Role::Row) && !other.lines.is_empty());
+    // The numbers at a slider's ends are its scale.
+    let texts = texts.filter(|text| control.role != Role::Slider || text.label.contains(char::is_alphabetic));
     let near = texts.filter_map(|text| Some((caption_distance(control, text.lines[0].bounds, text.bounds)?, text)));
     near.min_by_key(|(distance, _)| *distance).map(|(_, text)| text.label.clone())
 }

@@ -15,6 +15,8 @@ use crate::maps::{Maps, Zone, coarse, zone_chance};
 const SURELY_HIDDEN: f32 = 0.95;
 /// Enough for what lies well outside a dialog that was found.
 const LIKELY_HIDDEN: f32 = 0.4;
+/// In dp, of body text.
+const TALLEST_CAPITAL: f32 = 15.0;
 
 #[derive(Default)]
 pub(crate) struct Regions {
@@ -44,6 +46,17 @@ pub(crate) use snap::line as line_through;
 /// An O, or a square in a word of another script.
 fn is_letter_of(line: Rect, mark: Rect) -> bool {
     mark.share_within(line) > 0.6 && line.width() > 2 * mark.width() && mark.left - line.left > mark.width() / 2
+}
+
+/// A radio button's ring close before its label would be read as an O.
+fn after_its_mark(frame: &Frame, line: Rect, marks: &[Rect], dp: f32) -> Rect {
+    let leads_it = |mark: &&Rect| {
+        mark.share_within(line) > 0.6 && line.width() > 2 * mark.width() && mark.height() as f32 > TALLEST_CAPITAL * dp
+    };
+    let rest = marks.iter().find(leads_it).map(|mark| (mark, Rect { left: mark.right + mark.height() / 6, ..line }));
+    let rest = rest.map(|(mark, rest)| (mark, snap::line(frame, rest).intersection(rest)));
+    rest.filter(|(mark, rest)| !rest.is_empty() && rest.height() * 10 < mark.height() * 9)
+        .map_or(line, |(_, rest)| rest)
 }
 
 impl Regions {
@@ -96,6 +109,7 @@ impl Regions {
         let icons = the_apps(icons).filter(|icon| !is_behind(icon)).map(|icon| snap::icon(frame, icon)).collect();
         let mut marks = offered(ink::toggle_marks(marks));
         marks.retain(|mark| !is_covered(mark) && !lines.iter().any(|&line| is_letter_of(line, *mark)));
+        let lines = lines.into_iter().map(|line| after_its_mark(frame, line, &marks, maps.dp())).collect();
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];
         Self {
             lines,

@@ -81,7 +81,8 @@ impl log::Log for Warnings {
 
 pub fn show_warnings() {
     if log::set_logger(&Warnings).is_ok() {
-        log::set_max_level(log::LevelFilter::Info);
+        let asked = std::env::var("TAPSIGHT_LOG").ok().and_then(|level| level.parse().ok());
+        log::set_max_level(asked.unwrap_or(log::LevelFilter::Info));
     }
 }
 

@@ -302,6 +302,41 @@ impl Ui {
         self.pass.elements.last_mut().into_iter().for_each(|field| field.lines.clear());
     }
 
+    /// A field without a frame, which looks like a row with its hint after its name.
+    pub fn inline_field(&mut self, name: &str, hint: &str) {
+        let (mut row, value) = (self.next_row(Role::Row, &[name], 0, WIDTH), self.value(name));
+        row.lines.push(line(if value.is_empty() { hint } else { &value }, WIDTH / 3, row.lines[0].bounds.top));
+        if self.place(row).is_some_and(|at| at.x >= WIDTH / 3) {
+            self.focus = Some(name.to_owned());
+        }
+    }
+
+    /// A name, and its number between a minus and a plus.
+    pub fn stepper(&mut self, name: &str) {
+        self.text(name);
+        let (number, row) = (self.value(name).parse().unwrap_or(1), self.pass.row.grown(0, -8));
+        let cell = |from_the_end: i32| Rect {
+            left: WIDTH - ICON * from_the_end,
+            right: WIDTH - ICON * (from_the_end - 1),
+            ..row
+        };
+        let change = i32::from(self.icon_at("add", cell(1))) - i32::from(self.icon_at("minus", cell(3)));
+        self.place(Element::new(Role::Text, cell(2)).labelled(&number.to_string()));
+        self.set(name, &(number + change).to_string());
+    }
+
+    /// A bar of tabs at the bottom, each of which opens the page of its name. It comes after the rows.
+    pub fn tabs(&mut self, pages: &[&str]) {
+        let width = WIDTH / pages.len() as i32;
+        for (left, page) in (0..).step_by(width as usize).zip(pages) {
+            let mut tab = Element::new(Role::Tab, Rect::new(left, HEIGHT - ROW, left + width, HEIGHT)).labelled(page);
+            tab.state.extend((self.page() == *page).then_some(State::Selected));
+            if self.place(tab).is_some() {
+                self.go(page);
+            }
+        }
+    }
+
     /// A field that shows dots.
     pub fn password(&mut self, name: &str) {
         self.field_showing(name, &"•".repeat(self.value(name).chars().count()));

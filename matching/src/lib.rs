@@ -27,7 +27,7 @@ mod words;
 
 pub use icons::are_synonyms;
 pub use matcher::{MOST_PHRASE_CHARACTERS, Matcher};
-pub use opposites::are_opposed;
+pub use opposites::{are_one_choice, are_opposed};
 pub use outcome::{Basis, Candidate, Match};
 pub use phrase::{describes_a_look, describes_a_place};
 pub use spelling::reads_as;

@@ -50,7 +50,8 @@ pub(crate) fn are_opposite_words(a: &str, b: &str) -> bool {
     is_prefixed(a, b) || is_prefixed(b, a) || RIVALS.lines().any(are_rivals)
 }
 
-pub(crate) fn are_one_choice(a: &str, b: &str) -> bool {
+/// Whether two words name the same one of some choices that exclude one another, as "dark" and "night" do.
+pub fn are_one_choice(a: &str, b: &str) -> bool {
     RIVALS.split_whitespace().any(|choice| [a, b].iter().all(|word| choice.split('/').any(|synonym| synonym == *word)))
 }
 

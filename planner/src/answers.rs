@@ -45,6 +45,11 @@ impl Control {
     }
 }
 
+/// Whether a label is that of a button which keeps what was filled in.
+pub(crate) fn saves(label: &str) -> bool {
+    words(label).first().is_some_and(|first| ["save", "submit", "done"].contains(&first.as_str()))
+}
+
 /// Whether Android itself asks for a permission, as in "Allow Notes to take pictures?".
 pub(crate) fn is_permission_prompt(screen: &Screen) -> bool {
     let controls = Control::all_of(screen);

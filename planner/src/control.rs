@@ -7,6 +7,7 @@ use tapsight_matching::words;
 use tapsight_screen::{Affordance, Element, Point, Rect, Role, Screen, State};
 
 use crate::Secrets;
+use crate::form::inline_input;
 
 /// Text that is longer than this is content, and its start is enough to know it by.
 const LONGEST_LABEL: usize = 80;
@@ -85,16 +86,23 @@ impl Control {
         };
         let is_own_control = element.role != Role::Icon || !screen.elements.iter().any(leads_a_row);
         let can_be_tapped = (element.affords(Affordance::Tap) && is_own_control) || element.is(State::Disabled);
+        let input = inline_input(element, screen);
+        let point = input.map_or(element.point, Rect::centre);
+        let role = match () {
+            () if input.is_some() => Role::Field,
+            () if can_be_tapped || (element.role == Role::Icon && !is_ornament) => element.role,
+            () => Role::Text,
+        };
         Self {
             label: cut(&element.label),
             detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
             caption,
-            role: if can_be_tapped || (element.role == Role::Icon && !is_ornament) { element.role } else { Role::Text },
+            role,
             is_icon: element.lines.is_empty() && element.icon.as_ref() == Some(&element.label),
             twin: 0,
             bounds: element.bounds,
-            point: element.point,
-            percent: [share(element.point.x, screen.width), share(element.point.y, screen.height)],
+            point,
+            percent: [share(point.x, screen.width), share(point.y, screen.height)],
             state: element.state.clone(),
         }
     }
@@ -156,11 +164,21 @@ impl Control {
         self.state.contains(&state)
     }
 
+    /// Three bars in the top bar, as open a drawer.
+    pub(crate) fn is_the_menu_icon(&self) -> bool {
+        self.is_icon && self.label == "menu" && self.percent[1] < 15
+    }
+
+    pub(crate) fn is_in_the_bottom_bar(&self) -> bool {
+        self.role == Role::Tab && self.percent[1] > 85
+    }
+
     /// The toggle that it is, or that stands in its row.
     pub(crate) fn toggle<'a>(&'a self, controls: &'a [Self]) -> Option<&'a Self> {
         let is_in_its_row = |other: &&Self| {
             other.role.is_toggle()
                 && matches!(self.role, Role::Row | Role::Text)
+                && !self.is_icon
                 && (self.bounds.contains(other.point) || other.label == self.label)
         };
         Some(self).filter(|_| self.role.is_toggle()).or_else(|| controls.iter().find(is_in_its_row))

@@ -1,6 +1,6 @@
 //! A screen's fields, their names, and the button that sends them.
 
-use tapsight_screen::{Rect, Role, Screen, State};
+use tapsight_screen::{Element, Rect, Role, Screen, State};
 
 use crate::layout::heading;
 use crate::values::Entry;
@@ -100,6 +100,20 @@ impl Field {
         let erase = if self.shown.is_empty() { 0 } else { self.shown.chars().count() * 2 + 4 };
         Step::Type { field: Some(self.control.clone()), text: text.to_owned(), erase }
     }
+}
+
+/// The hint or value of a field that has no frame: in a form, a row's second text that starts soon after its name. A
+/// setting's value would stand at the far end, or before an arrow.
+pub(crate) fn inline_input(row: &Element, screen: &Screen) -> Option<Rect> {
+    let [name, input, ..] = &row.lines[..] else { return None };
+    let holds_more =
+        |other: &Element| other.bounds != row.bounds && other.role != Role::Region && row.bounds.contains(other.point);
+    let is_inline = row.role == Role::Row
+        && name.text == row.label
+        && name.bounds.is_level_with(input.bounds)
+        && input.bounds.left < row.bounds.centre().x
+        && !screen.elements.iter().any(holds_more);
+    (is_inline && screen.elements.iter().any(|button| crate::answers::saves(&button.label))).then_some(input.bounds)
 }
 
 /// The control that sends a form: one that agrees, else the first button past the last field.

@@ -6,6 +6,7 @@ use tapsight_screen::{Affordance, Direction, Element, Role, Screen};
 
 use crate::form::Field;
 use crate::layout::{fingerprint, heading};
+use crate::map::Known;
 use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step};
 
 /// A control that is this many strokes away is taken to be gone.
@@ -36,6 +37,11 @@ impl View {
             control.affirms() || control.declines() || control.role.is_toggle() || control.role == Role::Field
         };
         self.screen.overlay.is_some() && self.controls.iter().any(asks)
+    }
+
+    /// An overlay that runs down one side.
+    pub(crate) fn is_drawer(&self) -> bool {
+        is_a_drawer(&self.screen)
     }
 
     /// Its title, where that is no control. The first item of a menu looks much like one. A bar looks like a row, and is
@@ -79,8 +85,20 @@ impl View {
     }
 }
 
+fn is_a_drawer(screen: &Screen) -> bool {
+    let (width, height) = (screen.width as i32, screen.height as i32);
+    screen.overlay.is_some_and(|area| {
+        area.height() * 4 > height * 3 && (area.left < width / 30) != (area.right > width - width / 30)
+    })
+}
+
+fn keeps_most_of(before: &[Control], now: &[Control]) -> bool {
+    let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
+    2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() > named().count()
+}
+
 fn pull<'a>(controls: impl Iterator<Item = &'a Control>) -> Option<Step> {
-    let tabs: Vec<_> = controls.filter(|control| control.role == Role::Tab && control.percent[1] > 85).collect();
+    let tabs: Vec<_> = controls.filter(|control| control.is_in_the_bottom_bar()).collect();
     tabs.get(1).map(|tab| Step::Pull(tab.percent[1] - 3))
 }
 
@@ -112,6 +130,8 @@ pub(crate) struct Navigator {
     pub back_leaves: [bool; 2],
     /// The icon that leads a bar and has opened a drawer, and that drawer.
     drawer: Option<(Control, PageId)>,
+    /// Every page that shows a drawer. One whose sections open and close passes for several.
+    pub drawers: HashSet<PageId>,
     has_asked_keyboard_to_go: bool,
     /// A goal saves steps by assuming how apps are usually laid out. The explorer is there to find that out.
     takes_shortcuts: bool,
@@ -145,6 +165,7 @@ impl Navigator {
             ignores_back: HashSet::new(),
             back_leaves: [false; 2],
             drawer: None,
+            drawers: HashSet::new(),
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
         }
@@ -205,12 +226,17 @@ impl Navigator {
         }
         if let Some(control) = step.and_then(Step::control).filter(|_| from != Some(page)) {
             self.openers.entry(page).or_insert_with(|| control.label.clone());
-            if control.is_icon
-                && !control.leads_up()
-                && control.percent.iter().all(|share| *share < CORNER)
-                && screen.overlay.is_some()
+            let is_in_the_corner =
+                control.is_icon && !control.leads_up() && control.percent.iter().all(|share| *share < CORNER);
+            let is_from_a_drawer = from.is_some_and(|from| self.drawers.contains(&from));
+            // A drawer that pushes the page aside is no overlay, and the same icon closes it.
+            if is_in_the_corner && screen.overlay.is_some()
+                || control.is_the_menu_icon() && !is_from_a_drawer && self.trail.len() > 1
             {
                 self.drawer = Some((control.clone(), page));
+                self.drawers.insert(page);
+            } else if is_from_a_drawer && (is_a_drawer(&screen) || keeps_most_of(&self.view.controls, &controls)) {
+                self.drawers.insert(page);
             }
         }
         let opened_by = self.openers.get(&page).cloned();
@@ -329,11 +355,32 @@ impl Navigator {
         Ok(step)
     }
 
+    /// About how many screens below the middle of what shows a control lies, by the order in which the page's controls
+    /// were first seen. It is negative above.
+    pub(crate) fn strokes_to(&self, id: PageId, key: &str) -> f32 {
+        let known = &self.map.page(id).controls;
+        let is_shown = |each: &Known| match id == self.view.page {
+            true => self
+                .view
+                .controls
+                .iter()
+                .any(|shown| shown.label == each.control.label && shown.twin == each.control.twin),
+            false => each.revealed_by.is_none(),
+        };
+        let shown: Vec<_> = (0..known.len()).filter(|&at| is_shown(&known[at])).collect();
+        let place = known.iter().position(|each| each.key == key).zip(shown.get(shown.len() / 2));
+        place.map_or(0.0, |(at, &middle)| (at as f32 - middle as f32) / shown.len() as f32)
+    }
+
     fn reveal(&mut self, key: &str) -> Option<Step> {
         let (up, down) = (Move::Scroll(Direction::Up), Move::Scroll(Direction::Down));
         let revealer = self.map.page(self.view.page).known(key)?.revealed_by.clone();
+        let is_above = self.strokes_to(self.view.page, key) < 0.0;
         let tries = match revealer {
+            // What a section unfolds may run on below the screen's edge.
+            Some(made @ Move::Tap(_)) if self.drawers.contains(&self.view.page) => vec![made, down],
             Some(made @ (Move::Tap(_) | Move::Pull)) => vec![made],
+            Some(Move::Scroll(_)) if is_above => vec![up, down],
             Some(Move::Scroll(_)) => vec![down, up],
             _ => vec![up],
         };

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use tapsight_matching::{are_opposed, reads_as, same_word, words};
+use tapsight_matching::{are_one_choice, are_opposed, reads_as, same_word, words};
 use tapsight_models::{WORD_VECTOR_LENGTH, WordVector, cosine, unit_length, word_vector};
 
 /// Words that only hold a sentence together.
@@ -15,6 +15,8 @@ const TENS: &str = "thirty forty fifty sixty seventy eighty ninety hundred";
 pub(crate) const MAX_WORDS: usize = 32;
 /// Two words whose vectors are this near may stand for one another.
 const SAME_MEANING: f32 = 0.55;
+/// How near two words are that English has for one choice, as "dark" and "night" are.
+const SYNONYMS: f32 = 0.75;
 /// Opposites have near vectors, so only words that are at least this near need the slower check.
 const MAY_BE_OPPOSITE: f32 = 0.3;
 
@@ -91,6 +93,7 @@ impl Word {
         match self.vector.as_ref().zip(other.vector.as_ref()).map_or(0.0, |(a, b)| cosine(&a[..], &b[..])) {
             _ if self.is_number() && other.is_number() => 0.0,
             near @ MAY_BE_OPPOSITE.. if are_opposed(&self.text, &other.text) => -near.signum(),
+            near @ MAY_BE_OPPOSITE.. if are_one_choice(&self.text, &other.text) => near.max(SYNONYMS),
             near => near.max(0.0),
         }
     }

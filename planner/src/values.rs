@@ -16,11 +16,18 @@ pub(crate) struct Entry {
     pub is_quoted: bool,
     /// Only its place in the sentence marks it as a value.
     pub is_guess: bool,
+    /// It follows "called" or the like, so it is the new thing's own name.
+    pub is_the_name: bool,
 }
 
 impl Entry {
     pub(crate) fn new(name: &str, value: &str) -> Self {
         Self { name: name.to_owned(), value: value.to_owned(), ..Self::default() }
+    }
+
+    /// Whether it is a new thing's name, or all that follows the verb.
+    pub(crate) fn is_surely_typed(&self) -> bool {
+        self.is_the_name || (self.is_guess && self.name.is_empty())
     }
 
     /// How surely a field of this name is meant, from 0 to 1.
@@ -80,6 +87,17 @@ impl Values {
         let fits = self.0.iter().map(|entry| (entry.fits(field), entry.value.as_str()));
         fits.filter(|(fit, _)| *fit >= SAME_FIELD).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, value)| value)
     }
+}
+
+/// The first number in a text.
+pub(crate) fn number_in(text: &str) -> Option<f32> {
+    units(text).iter().find_map(|word| {
+        word.trim_start_matches(['$', '€', '£'])
+            .replace(',', "")
+            .parse()
+            .ok()
+            .filter(|_| word.contains(|c: char| c.is_ascii_digit()))
+    })
 }
 
 /// A value that a field of this name is likely to take. The addresses and numbers are reserved for examples.

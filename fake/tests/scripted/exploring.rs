@@ -184,3 +184,38 @@ fn findings_are_confirmed_builds_compared_and_the_flows_pass_twice() {
     let refusal = tapsight_survey::explore(&mut build(2).agent(), APP, &options, &mut |_| {}).unwrap_err();
     assert!(refusal.to_string().starts_with("the setup flow does not pass"), "{refusal}");
 }
+
+#[test]
+fn a_drawers_sections_are_opened_before_a_busy_page_is_worked_through() {
+    const SECTIONS: [(&str, [&str; 3]); 3] = [
+        ("Sales", ["Orders", "Invoices", "Refunds"]),
+        ("Stock", ["Shelves", "Suppliers", "Deliveries"]),
+        ("People", ["Staff", "Shifts", "Holidays"]),
+    ];
+    let phone = FakePhone::new(|ui| match ui.page().as_str() {
+        "drawer" => {
+            ui.dialog("");
+            for (section, pages) in SECTIONS {
+                ui.row(section, "").then(|| ui.set("open", section));
+                for page in pages {
+                    if ui.value("open") == section && ui.row(page, "") {
+                        ui.log(page);
+                        ui.back();
+                        ui.go(page);
+                    }
+                }
+            }
+        }
+        page => {
+            ui.title(page);
+            ui.bar_icon("menu").then(|| ui.go("drawer"));
+            for chart in "Rain Wind Snow Frost Hail Fog Sun Cloud Storm Heat Tide Smog".split(' ') {
+                ui.button(&format!("{chart} of {page}"));
+            }
+        }
+    });
+    let (folder, mut options) = (tempfile::tempdir().unwrap(), Options::default());
+    (options.folder, options.errand.most_steps) = (folder.path().into(), 32);
+    explore(&phone, &options);
+    assert_eq!(phone.log().into_iter().collect::<BTreeSet<_>>().len(), 9, "{:?}", phone.log());
+}

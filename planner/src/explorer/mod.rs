@@ -44,6 +44,8 @@ pub struct Explorer {
     promises: HashMap<(PageId, String), Promise>,
     /// The screens that have been scrolled to their ends.
     ends_seen: HashSet<PageId>,
+    /// The rows that showed when a drawer's section was opened.
+    unfolded: HashSet<String>,
     /// The likely moves are used up, so it tries the unlikely ones too.
     is_thorough: bool,
     /// How many screens it knew when it last started afresh for want of moves.
@@ -89,6 +91,7 @@ impl Explorer {
             prompt: Prompt::None,
             promises,
             ends_seen: HashSet::new(),
+            unfolded: HashSet::new(),
             is_thorough: false,
             known_at_fresh_start: None,
         }
@@ -261,6 +264,11 @@ impl Explorer {
         else {
             return Ok(());
         };
+        if matches!(made, Move::Tap(_))
+            && [before.page, view.page].iter().all(|page| self.navigator.drawers.contains(page))
+        {
+            self.unfolded.extend(view.controls.iter().map(Control::key).filter(|key| before.control(key).is_none()));
+        }
         let is_same = view.fingerprint == before.fingerprint;
         // A toast that goes meanwhile changes the screen too.
         let shifts =

@@ -19,6 +19,8 @@ const MOST_SCROLLS: [usize; 2] = [12, 60];
 const LONG_LIST: usize = 8;
 /// With no more screens than this, the app itself may still lie behind a welcome page or a form.
 const ENTRANCE: usize = 6;
+/// The value of a drawer's row, and of the icon that may open one. A drawer lists an app's parts, so it comes first.
+const IN_A_DRAWER: f32 = 1.9;
 /// The value of what is tried only when all else is done.
 const UNLIKELY: f32 = 0.05;
 
@@ -177,10 +179,43 @@ impl<'a> Ground<'a> {
             .any(|(shared, count)| *count >= LONG_LIST && self.harvest(|_, words| words == shared).screens < 2.0)
     }
 
+    /// `None` unless it is a drawer's row. Each is tried once, whichever page the drawer was opened from.
+    fn value_in_a_drawer(&self, control: &Control, is_hidden: bool) -> Option<f32> {
+        let (explorer, made) = (self.explorer, Move::Tap(control.key()));
+        let drawers = &explorer.navigator.drawers;
+        // A row's bullet passes for a radio button.
+        let is_a_row = !matches!(control.role, Role::Field | Role::Slider | Role::Switch)
+            && !control.is_icon
+            && control.percent[0] < 70
+            && control.label.split(' ').count() <= 4
+            && control.label.contains(char::is_alphabetic);
+        if !drawers.contains(&self.id) || !is_a_row || self.is_feed() {
+            return None;
+        }
+        let is_tried =
+            |page: &PageId| explorer.record.trial(*page, &made).is_some_and(|trial| trial.outcome != Outcome::Skipped);
+        let acts = explorer.promises.get(&(self.id, control.key())).map_or(0.0, |promise| promise.acts);
+        // An open section is finished first, since opening another may close it.
+        let is_unfolded = explorer.unfolded.contains(&control.key());
+        let share = [(is_hidden, 0.7), (control.role == Role::Text, 0.8), (is_unfolded, 1.3)]
+            .into_iter()
+            .filter(|(applies, _)| *applies);
+        Some(match drawers.iter().any(is_tried) {
+            true => 0.0,
+            false => IN_A_DRAWER * (1.0 - 0.3 * acts) * share.map(|(_, share)| share).product::<f32>(),
+        })
+    }
+
     fn value_of(&self, control: &Control, is_hidden: bool, is_feed: bool) -> Option<f32> {
         let (page, words) = (self.explorer.navigator.map.page(self.id), pattern(&control.label));
         let unlikely = self.explorer.is_thorough.then_some(UNLIKELY);
         let is_named = control.role != Role::Field && !control.label.is_empty();
+        let navigator = &self.explorer.navigator;
+        if let Some(value) = self.value_in_a_drawer(control, is_hidden) {
+            return Some(value).filter(|value| *value > 0.0).or(unlikely);
+        } else if control.is_the_menu_icon() && navigator.drawers.is_empty() {
+            return Some(IN_A_DRAWER);
+        }
         let twins = self.harvest(|other, theirs| {
             is_named && theirs == words && are_alike(control, other) && other.key() != control.key()
         });
@@ -223,7 +258,11 @@ impl<'a> Ground<'a> {
             if control.role == Role::Button && !is_long() { alike.promise().max(0.0) } else { alike.promise() };
         // What has scrolled away costs steps to find, and the more so where that has failed before.
         let lost = self.tried.iter().filter(|(.., trial)| trial.outcome == Outcome::Skipped).count();
-        let search = if is_hidden { 0.7_f32.powi(1 + lost as i32) } else { 1.0 };
+        let search = if is_hidden {
+            0.7_f32.powf(lost as f32 + navigator.strokes_to(self.id, &control.key()).abs().max(1.0))
+        } else {
+            1.0
+        };
         let interest = match is_a_menu {
             // A menu's rows are worth the way there, and once there, those in view come first.
             true => {
@@ -241,7 +280,9 @@ impl<'a> Ground<'a> {
 
     fn scrolling(&self, is_feed: bool) -> Option<f32> {
         let (down, view) = (Move::Scroll(Direction::Down), &self.explorer.navigator.view);
-        let menu = self.harvest(|control, _| control.role == Role::Row).promise().max(0.0);
+        let is_a_drawer = self.explorer.navigator.drawers.contains(&self.id);
+        let menu =
+            self.harvest(|control, _| control.role == Role::Row).promise().max(if is_a_drawer { 0.45 } else { 0.0 });
         let is_worth_it = menu > 0.2 || self.explorer.is_thorough;
         match self.trial(&down) {
             Some(trial) if trial.outcome == Outcome::Changed && self.explorer.ends_seen.contains(&self.id) => None,

@@ -7,7 +7,8 @@ use crate::terms::is_in;
 const VERBS: &str = "tap click press hit touch hold type enter fill write input select choose pick check uncheck tick untick \
     turn switch enable disable open go navigate scroll swipe set change search expand close add create delete remove save \
     submit send confirm sign log use make rename show see focus mark find view list read play call share move edit sort \
-    filter start stop complete finish archive push reply forward wait deny allow get";
+    filter start stop complete finish archive push reply forward wait deny allow get take put bring restore \
+    pin update correct fix";
 /// These do so even alone.
 const BARE_VERBS: &str = "save submit confirm cancel authenticate login";
 
@@ -18,6 +19,16 @@ pub(super) struct Token {
 }
 
 impl Token {
+    pub(super) fn word(text: &str) -> Self {
+        Self { text: text.to_owned(), is_quoted: false }
+    }
+
+    /// A plain number, perhaps with a currency's sign.
+    pub(super) fn is_number(&self) -> bool {
+        !self.is_quoted
+            && self.text.trim_start_matches(['$', '€', '£']).replace(',', "").parse::<f64>().is_ok_and(f64::is_finite)
+    }
+
     pub(super) fn is(&self, list: &str) -> bool {
         !self.is_quoted && is_in(list, &self.text.to_lowercase().replace(['\'', '’'], ""))
     }
@@ -59,7 +70,7 @@ pub(super) fn bare(tokens: &[Token]) -> String {
 
 pub(super) fn tokens(mut rest: &str) -> Result<Vec<Token>, GoalError> {
     let mut tokens = Vec::new();
-    let plain = |text: &str| Token { text: text.to_owned(), is_quoted: false };
+    let plain = Token::word;
     while let Some(first) = rest.trim_start().chars().next() {
         rest = rest.trim_start();
         let closer =
@@ -102,7 +113,8 @@ pub(super) fn tokens(mut rest: &str) -> Result<Vec<Token>, GoalError> {
 pub(super) fn split(tokens: &[Token]) -> Vec<Vec<Token>> {
     let mut clauses: Vec<Vec<Token>> = vec![Vec::new()];
     for (at, token) in tokens.iter().enumerate() {
-        let opens_clause = match &tokens[at + 1..] {
+        let rest = &tokens[at + 1..];
+        let opens_clause = match strip(rest, "please,can you,could you").map_or(rest, |(_, rest)| rest) {
             [verb, ..] if verb.is(BARE_VERBS) => true,
             [verb, object, ..] => verb.is(VERBS) && !object.is(". , and"),
             _ => false,

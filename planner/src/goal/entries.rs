@@ -1,6 +1,7 @@
 //! The values in a clause, and the words that say what each is for.
 
 use super::clauses::{Token, bare};
+use crate::terms::is_grammar;
 use crate::values::Entry;
 
 const FIELD_WORDS: &str = "the a an its it my both all each every text textbox textboxes field fields box boxes input inputs area \
@@ -8,6 +9,7 @@ const FIELD_WORDS: &str = "the a an its it my both all each every text textbox t
 /// After one of these comes a value, however it is written.
 pub(super) const NAMING_WORDS: &str = "named called titled saying reading :";
 const PREPOSITIONS: &str = "to in into on at for from under as by of";
+const MONEY: &str = "euro euros dollar dollars bucks quid";
 const DETERMINERS: &str = "the my a an this that our your another new";
 
 pub(super) fn field_name(tokens: &[Token]) -> String {
@@ -48,17 +50,36 @@ pub(super) fn candidates(tokens: &[Token]) -> Vec<Entry> {
     while at < tokens.len() {
         let is_brought = at > 0
             && (tokens[at - 1].is(NAMING_WORDS) || (at > 1 && tokens[at - 1].is("that") && tokens[at - 2].is_name()));
-        if tokens[at].is_name() || (is_brought && !tokens[at].is(NAMING_WORDS)) {
+        if at > 0 && !is_brought && unit_after(tokens, at).is_some() {
+            runs.push(at..at + 1);
+        } else if tokens[at].is_name() || (is_brought && !tokens[at].is(NAMING_WORDS)) {
             runs.push(at..end_of_name(tokens, at));
         }
         at = runs.last().map_or(0, |run| run.end).max(at + 1);
     }
-    named(tokens, &runs)
+    let mut entries = named(tokens, &runs);
+    entries.sort_by_key(|entry| !entry.is_the_name);
+    entries
+}
+
+/// The "minutes" of "25 minutes".
+fn unit_after(tokens: &[Token], at: usize) -> Option<&Token> {
+    tokens
+        .get(at + 1)
+        .filter(|unit| tokens[at].is_number() && !unit.is_name() && !is_grammar(&unit.text) && !unit.is(", :"))
+}
+
+/// Where a bare value is to go, as in "milk to the weekly shop".
+pub(super) fn place(tokens: &[Token]) -> Option<String> {
+    let rest = &tokens[end_of_name(tokens, 0).min(tokens.len())..];
+    let (link, rest) = rest.split_first().filter(|_| !tokens[0].is(DETERMINERS))?;
+    let place = rest.split(|token| token.is(", and with under as at") || token.is(NAMING_WORDS)).next()?;
+    link.is("to on onto in into").then(|| bare(place))
 }
 
 /// What follows the verb, as in "add milk to my list". After "a" or "the" the first word says what kind of thing it is.
 pub(super) fn bare_object(tokens: &[Token]) -> Option<Entry> {
-    let start = tokens.iter().position(|token| !token.is(DETERMINERS))?;
+    let start = tokens.iter().position(|token| !token.is(DETERMINERS) && !token.is("all every each"))?;
     let (kind, value) = tokens[start..end_of_name(tokens, start)].split_at(usize::from(start > 0));
     (!value.is_empty()).then(|| Entry { is_guess: true, ..Entry::new(&bare(kind), &bare(value)) })
 }
@@ -76,8 +97,11 @@ fn named(tokens: &[Token], runs: &[std::ops::Range<usize>]) -> Vec<Entry> {
         let name = after
             .map(|after| field_name(&after[1..]))
             .filter(|name| !name.is_empty() && (index + 1 == runs.len() || tokens[run.start].is_quoted));
+        let unit = unit_after(tokens, run.start).filter(|_| run.len() == 1);
+        let name = name.or(unit.map(|unit| if unit.is(MONEY) { "amount".into() } else { unit.text.clone() }));
         Entry {
             is_quoted: tokens[run.start].is_quoted,
+            is_the_name: before.last().is_some_and(|last| last.is("called named titled")),
             ..Entry::new(&name.unwrap_or_else(|| field_name(before)), &bare(&tokens[run.clone()]))
         }
     };

@@ -57,7 +57,7 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
         // "Use the form to enter X" asks for what follows the means.
         return intents(&clause[at + 1..]);
     } else if let Some((place, rest)) = leading_place(clause) {
-        return [vec![wish(Wish::new(Kind::Open, &[word("open")], place, &[]))], intents(rest)].concat();
+        return [vec![wish(Wish::new(Kind::Open, &[Token::word("open")], place, &[]))], intents(rest)].concat();
     } else if let Some(active) = active_voice(clause) {
         return intents(&active);
     } else if let [_, .., to, find] = clause
@@ -77,13 +77,8 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             .unwrap_or(thing);
         return vec![wish(Wish::new(Kind::Toggle, std::slice::from_ref(verb), thing, std::slice::from_ref(state)))];
     }
-    // "Put milk on the list" adds something new, and "put the file in a folder" moves what is there.
-    if let [verb, thing, ..] = clause
-        && verb.is("put")
-        && !thing.is("the my this that it them on off")
-        && split_at(clause, "on onto in into").is_some()
-    {
-        return intents(&[&[word("add")], &clause[1..]].concat());
+    if let Some(plainer) = reworded(clause) {
+        return intents(&plainer);
     }
     let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?.1)));
     let (verb, object) = known.filter(|(_, object)| !object.is_empty()).unwrap_or_else(|| {
@@ -93,7 +88,10 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
                 .map(|(said, rest)| (said, &rest[1..]))
         });
         let length = opening.map_or(1, |(_, rest)| clause.len() - rest.len());
-        (Verb::Wish(Kind::Do), &clause[length..])
+        // Whatever the verb, "a list called Food" is something new.
+        let is_new = matches!(&clause[length..], [article, rest @ ..]
+            if article.is("a an another") && rest.iter().any(|token| token.is("called named titled")));
+        (Verb::Wish(if is_new { Kind::Add } else { Kind::Do }), &clause[length..])
     });
     let said = &clause[..clause.len() - object.len()];
     match verb {
@@ -124,7 +122,7 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
                 .filter(|&at| object[..at].iter().all(Token::is_name) && at + 3 < object.len())
             {
                 Some(at) => vec![
-                    wish(Wish::new(Kind::Open, &[word("open")], &object[at + 2..], &[])),
+                    wish(Wish::new(Kind::Open, &[Token::word("open")], &object[at + 2..], &[])),
                     search(said, &object[..=at]),
                 ],
                 None => vec![search(said, object)],
@@ -166,10 +164,22 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             if let Some(own) = entries::bare_object(object).filter(|own| kind == Kind::Add && is_the_value(own)) {
                 deed.entries.insert(0, own);
             }
+            if let Some(place) = entries::place(object).filter(|_| kind == Kind::Add) {
+                deed.place = deed.fit(&place).spelled - deed.fit("list app").spelled;
+            }
             vec![wish(deed)]
+        }
+        Verb::Wish(Kind::Open) if object.len() > 1 && object[0].is("only just") => {
+            vec![wish(Wish::new(Kind::Open, said, &object[1..], &[]))]
         }
         Verb::Wish(kind) => vec![wish(Wish::new(kind, said, object, &[]))],
     }
+}
+
+/// Whether this verb changes something that is there, as "edit" does.
+pub(crate) fn is_editing(word: &str) -> bool {
+    VERBS.iter().any(|(phrases, verb)| matches!(verb, Verb::Assign) && phrases.split(',').any(|each| each == word))
+        && !is_in("set switch update", word)
 }
 
 /// What a verb of one word asks for, if the grammar knows it.
@@ -178,8 +188,50 @@ pub(super) fn kind_of(word: &str) -> Option<Kind> {
     known.and_then(|(_, verb)| if let Verb::Wish(kind) = verb { Some(*kind) } else { None })
 }
 
-fn word(text: &str) -> Token {
-    Token { text: text.into(), is_quoted: false }
+/// The same clause with the plainest verb, where that takes more than a look at its first words.
+fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
+    let (verb, object) = clause.split_first()?;
+    let find = |first: &str, second: &str| {
+        object.windows(2).position(|pair| pair[0].is(first) && pair[1].is(second)).filter(|&at| at > 0)
+    };
+    let with = |verb: &str, before: &[Token], link: &str, after: &[Token]| {
+        Some([&[Token::word(verb)], before, &[Token::word(link)], after].concat())
+    };
+    // "Make the timer 90 seconds" and "edit it so it serves 6" end in their values.
+    let number = object.iter().rposition(Token::is_number).filter(|&at| at > 0 && object.len() - at <= 2);
+    match number {
+        // "Put milk on the list" adds something new, and "put the file in a folder" moves what is there.
+        _ if verb.is("put")
+            && !object.first()?.is("the my this that it them on off")
+            && split_at(clause, "on onto in into").is_some() =>
+        {
+            Some([&[Token::word("add")], object].concat())
+        }
+        _ if verb.is("take")
+            && let Some(at) = find("out", "of").or(find("off", "the my our of")) =>
+        {
+            with("remove", &object[..at], "from", &object[at + 1 + usize::from(object[at + 1].is("of"))..])
+        }
+        _ if verb.is("bring put") && object.len() > 1 && object.iter().any(|token| token.is("back")) => Some(
+            [Token::word("restore")]
+                .into_iter()
+                .chain(object.iter().filter(|token| !token.is("back")).cloned())
+                .collect(),
+        ),
+        _ if verb.is("raise lower increase decrease reduce correct fix") && split_at(object, "to").is_some() => {
+            Some([&[Token::word("set")], object].concat())
+        }
+        Some(at) if verb.is("make") && (object[0].is("the my our") || object[0].is_name()) => {
+            with("set", &object[..at], "to", &object[at..])
+        }
+        Some(at)
+            if verb.is("edit change update")
+                && let Some(so) = find("so", "it they").filter(|so| so + 2 < at) =>
+        {
+            with("set", &[&object[..so], &[Token::word(",")], &object[so + 2..at]].concat(), "to", &object[at..])
+        }
+        _ => None,
+    }
 }
 
 /// The two halves of "in the settings, turn on Wi-Fi".
@@ -195,15 +247,15 @@ fn active_voice(clause: &[Token]) -> Option<Vec<Token>> {
         .windows(3)
         .position(|run| run[0].is("should must to") && run[1].is("be") && run[2].text.ends_with("ed"))?;
     let subject = clause[..at]
-        .strip_suffix(&[word("needs")])
-        .or(clause[..at].strip_suffix(&[word("has")]))
+        .strip_suffix(&[Token::word("needs")])
+        .or(clause[..at].strip_suffix(&[Token::word("has")]))
         .or(Some(&clause[..at]).filter(|_| !clause[at].is("to")))?;
     let (participle, firsts) = (&clause[at + 2].text, VERBS.iter().flat_map(|(phrases, _)| phrases.split([',', ' '])));
     let verb = firsts
         .into_iter()
         .find(|verb| participle.strip_prefix(verb).is_some_and(|ending| is_in("d ed", ending)))
         .unwrap_or(participle);
-    (!subject.is_empty()).then(|| [&[word(verb)], subject, &clause[at + 3..]].concat())
+    (!subject.is_empty()).then(|| [&[Token::word(verb)], subject, &clause[at + 3..]].concat())
 }
 
 fn wish(wish: Wish) -> Intent {
@@ -349,7 +401,7 @@ fn search(verb: &[Token], object: &[Token]) -> Intent {
         _ => object,
     };
     let place: Vec<_> = object.iter().filter(|token| !query.contains(token)).cloned().collect();
-    let mut search = Wish::new(Kind::Search, &[word("search")], &place, query);
+    let mut search = Wish::new(Kind::Search, &[Token::word("search")], &place, query);
     (search.entries, search.phrase) =
         (vec![Entry { is_quoted: true, ..Entry::new("search", &bare(query)) }], joined(object));
     wish(search)

@@ -4,10 +4,12 @@ mod clauses;
 mod entries;
 mod framing;
 mod grammar;
+mod statements;
 #[cfg(test)]
 mod tests;
 mod wish;
 
+pub(crate) use grammar::is_editing;
 pub(crate) use wish::{Kind, Wish};
 
 use crate::values::Entry;
@@ -77,8 +79,8 @@ impl std::str::FromStr for Goal {
             return Err(GoalError::Empty);
         }
         let (mut intents, mut topic) = (Vec::<(String, Intent)>::new(), None);
-        for clause in clauses {
-            let clause = framing::resolve_pronouns(framing::strip(clause), topic.as_deref());
+        for clause in statements::merged(clauses.into_iter().map(framing::strip).collect()) {
+            let clause = framing::resolve_pronouns(clause, topic.as_deref());
             for intent in grammar::intents(&clause) {
                 topic = intent.topic().or(topic);
                 match (intents.last_mut(), intent) {

@@ -50,6 +50,13 @@ fn sentences_are_read_as_their_intents() {
         ("my alarm should be deleted", &["Delete alarm"]),
         ("go to the list of scenes, I want to run one", &["Open scenes"]),
         ("select the share icon", &["Tap the share icon"]),
+        ("We used up the flour, take it off the list", &["Delete flour list"]),
+        ("I have paid my phone bill today, tick it off", &["Toggle phone bill off"]),
+        ("My swim was really 40 minutes. Please correct it", &["Choose swim 40 minutes [my swim=40 minutes]"]),
+        ("make the pause 30 seconds", &["Choose pause 30 seconds [the pause=30 seconds]"]),
+        ("lower the limit to 200", &["Choose limit 200 [the limit=200]"]),
+        ("open the bin and bring back Notes", &["Open bin", "Do notes [=Notes]"]),
+        ("record a 12 euro fare called Bus", &["Add 12 euro fare called bus [euro fare=Bus] [amount=12]"]),
     ];
     for (sentence, intents) in cases {
         assert_eq!(read(sentence), *intents, "{sentence}");

@@ -51,6 +51,8 @@ pub(crate) struct Wish {
     pub item_name: Option<String>,
     /// The item is known by what it is about, so its label may say more.
     pub is_topic: bool,
+    /// Where something new belongs, as in "add milk to the weekly shop".
+    pub place: WordSet,
     /// What may be typed.
     pub entries: Vec<Entry>,
     /// The value that is to be replaced, as in "from 5 to 10".
@@ -75,6 +77,7 @@ impl Wish {
             item_kinds: WordSet::default(),
             item_name: None,
             is_topic: false,
+            place: WordSet::default(),
             entries: Vec::new(),
             old_value: None,
             negatives: tapsight_matching::words(&bare(&[verb, object, value].concat()))
@@ -120,7 +123,7 @@ impl Wish {
 
     /// A wish to get to whatever has this name.
     pub(crate) fn to_open(name: &str) -> Self {
-        let token = |text: &str| Token { text: text.to_owned(), is_quoted: false };
+        let token = Token::word;
         Self::new(
             Kind::Open,
             &[token("open")],
@@ -268,6 +271,12 @@ impl Wish {
             number => Some(number.parse::<f32>().ok()? / 100.0).filter(|share| (0.0..=1.0).contains(share)),
         };
         self.values.places().find_map(|at| share(&self.words[at]))
+    }
+
+    /// Its value, if that is one number.
+    pub(crate) fn number(&self) -> Option<f32> {
+        let mut numbers = self.values.places().filter_map(|at| self.words[at].text.parse().ok());
+        numbers.next().filter(|_| numbers.next().is_none())
     }
 
     pub(super) fn topic(&self) -> Option<String> {

@@ -4,6 +4,7 @@ use tapsight_models::Score;
 use tapsight_screen::{Role, State};
 
 use super::rows::{names_item, only_unfolds};
+use super::scales::Stepper;
 use crate::Control;
 use crate::goal::{Kind, Wish};
 use crate::navigator::View;
@@ -15,7 +16,7 @@ pub(super) const LIKELY: f32 = 0.5;
 /// it has some of them, and if it has none. The model card has the precision and recall at these values.
 pub(super) const MIN_TARGET: [f32; 3] = [0.3, 0.5, 0.7];
 /// Two words whose vectors are this near belong to one topic.
-const RELATED: f32 = 0.35;
+pub(super) const RELATED: f32 = 0.35;
 /// Past this chance of acting at once, a control is not touched just to look.
 pub(super) const MAY_ACT: f32 = 0.3;
 
@@ -77,8 +78,16 @@ impl Candidate {
     pub(super) fn text_apart(&self, wish: &Wish, view: &View) -> Option<Control> {
         let control = &self.control;
         let text = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?.lines.first()?.bounds;
-        let is_wanted =
-            self.is_item() && control.role == Role::Checkbox && matches!(wish.kind, Kind::Delete | Kind::Rename);
+        let leads_on = view.screen.elements.iter().any(|element| {
+            element.icon.as_deref() == Some("chevron right") && element.bounds.is_level_with(control.bounds)
+        });
+        let is_wanted = self.is_item()
+            && matches!(control.role, Role::Checkbox | Role::Radio)
+            && match wish.kind {
+                Kind::Toggle => false,
+                Kind::Delete | Kind::Rename => leads_on || control.role == Role::Checkbox,
+                _ => leads_on,
+            };
         (is_wanted && text.left - control.point.x > 2 * text.height())
             .then(|| Control { point: text.centre(), ..control.clone() })
     }
@@ -117,6 +126,25 @@ impl Candidate {
             && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind))
     }
 
+    /// Whether it would add something elsewhere than the goal says. Where the goal starts, a place without a name is
+    /// taken to be this one, unless it is listed here.
+    fn is_in_another_place(&self, wish: &Wish, view: &View) -> bool {
+        let title = view.title().map(|title| wish.fit(&title.label).meant()).unwrap_or_default();
+        let left = wish.place - self.after.spent - (title - wish.names);
+        let is_listed = || {
+            let names_it = |other: &Control| {
+                matches!(other.role, Role::Row | Role::Tab) && wish.fit(&other.label).spelled.holds(left)
+            };
+            view.controls.iter().any(names_it)
+        };
+        let is_for_an_item = self.after.item.as_ref().is_some_and(|item| !wish.fit(item).spelled.meets(wish.place));
+        !left.is_empty()
+            && !is_for_an_item
+            && !self.after.has_committed
+            && !self.fit.spelled.meets(wish.place)
+            && (self.after.way.len() > 1 || left.meets(wish.names) || is_listed())
+    }
+
     /// Whether it may be used as what the wish asks for. The scorer proposes; words that nothing can stand for dispose.
     pub(super) fn is_target(&self, wish: &Wish, view: &View) -> bool {
         let is_input = self.toggle.is_some() || matches!(self.control.role, Role::Field | Role::Slider);
@@ -134,7 +162,7 @@ impl Candidate {
         let left = wish.names - self.after.spent;
         let elsewhere =
             view.controls.iter().fold(WordSet::default(), |all, other| all | wish.fit(&other.label).spelled);
-        let takes_values = wish.kind != Kind::Open
+        let takes_values = !matches!(wish.kind, Kind::Open | Kind::Delete)
             && self.toggle.is_none()
             && (!self.changes_something()
                 || (self.fit.spelled.meets(wish.verbs) && self.fit.spelled.meets(wish.names))
@@ -142,6 +170,7 @@ impl Candidate {
         let has_room = left.is_empty()
             || takes_values
             || self.control.role == Role::Slider
+            || Stepper::of(&self.control, view).is_some()
             || (is_input
                 && (elsewhere.holds(left) || view.screen.overlay.is_some() && self.fit.spelled.meets(wish.names)));
         // One switch is meant, and it is the one that has the name.
@@ -174,8 +203,22 @@ impl Candidate {
             // A cross removes the row that it stands in. Anywhere else it closes something.
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
+            // "Put the task on hold" asks for more than a tick.
+            Kind::Do if self.toggle.is_some() && self.fit.precision() == 1.0 && self.fit.spelled.meets(wish.item) => {
+                !self.fit.spelled.meets(wish.verbs)
+                    && !wish.is_forbidding()
+                    && view.screen.overlay.is_none()
+                    && !wish.item_kinds.is_empty()
+                    && matches!(self.control.role, Role::Checkbox | Role::Radio)
+                    && !(wish.content() - self.after.spent - wish.fit("done today complete").spelled).is_empty()
+            }
             _ => false,
         };
+        // An item's page and its menu repeat its name.
+        let is_only_its_name = !is_input
+            && wish.kind != Kind::Open
+            && self.item.is_none()
+            && self.after.item.as_ref().is_some_and(|item| Fit::between(item, &self.label.text).is_exact());
         let needs_item = !is_input && matches!(wish.kind, Kind::Delete | Kind::Rename);
         let is_its_words = self.fit.spelled.meets(wish.verbs) && wish.kind != Kind::Open
             || self.fit.precision() == 1.0 && !self.label.is_icon;
@@ -183,6 +226,7 @@ impl Candidate {
             0
         } else if self.fit.spelled.meets(wish.content())
             || self.label.is_icon
+            || (wish.kind == Kind::Toggle && self.toggle.is_some() && self.label.supplies(wish).meets(wish.objects))
             || (wish.kind == Kind::Open && self.label.supplies(wish).holds(wish.content()))
         {
             1
@@ -191,6 +235,8 @@ impl Candidate {
         }];
         self.score.target >= least
             && !self.is_astray(wish, view)
+            && !self.is_in_another_place(wish, view)
+            && !is_only_its_name
             && !is_of_another_kind
             && !overreaches
             && !is_contrary

@@ -5,6 +5,8 @@ use tapsight_screen::{Direction, Role, State};
 
 use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
+use super::rows::has_arrow;
+use super::scales::{self, Stepper};
 use super::verify::{Check, Item};
 use super::{Aim, Pursuit, Turn};
 use crate::form::sender;
@@ -32,10 +34,14 @@ pub(super) struct Work {
     pub evidence: Vec<String>,
     /// The values that were typed.
     pub typed: Vec<String>,
+    /// Where a slider or a stepper has stood, and the number that it showed there.
+    pub readings: Vec<(f32, f32)>,
     /// The target, if it has to wait until its form is filled.
     waiting: Option<Candidate>,
     /// The choosers that were opened from the form and have not given an option.
     chooser: Option<PageId>,
+    /// What the form showed before that, since a list that drops down over it may pass for a part of it.
+    labels_of_the_form: Vec<String>,
     /// Something has been typed or chosen since the last confirmation.
     pub is_unsent: bool,
     pub confirmations: usize,
@@ -43,6 +49,8 @@ pub(super) struct Work {
     /// How often it has waited for evidence, and gone to look for it.
     pub waits: usize,
     pub looks: usize,
+    /// The look for it has come to the end of its list, and goes back up.
+    pub is_at_the_end: bool,
 }
 
 impl Pursuit {
@@ -96,6 +104,7 @@ impl Pursuit {
             checks: Vec::new(),
             evidence: Vec::new(),
             typed: Vec::new(),
+            readings: Vec::new(),
             waiting: None,
             chooser: None,
             is_unsent: false,
@@ -103,6 +112,8 @@ impl Pursuit {
             scrolls: 0,
             waits: 0,
             looks: 0,
+            is_at_the_end: false,
+            labels_of_the_form: Vec::new(),
             origin: view.clone(),
         });
         // A button that sends a form, such as an Add beside a field, comes after that form's values.
@@ -134,6 +145,10 @@ impl Pursuit {
         let (mut control, is_in_a_dialog) = (target.control.clone(), self.navigator.view.screen.overlay.is_some());
         let has_confirmation = self.navigator.view.controls.iter().any(Control::affirms);
         let is_set = target.shows_the_value(wish, &self.navigator.view);
+        let is_an_option = self.work().chooser.is_some()
+            && !self.work().labels_of_the_form.contains(&control.label)
+            && target.fit.precision() == 1.0;
+        let stepped_to = Stepper::of(&control, &self.navigator.view).and(scales::wanted(wish, &control));
         self.progress.tried.insert((self.navigator.view.page, Move::Tap(control.key())));
         let work = self.work();
         (work.waiting, work.context.spent) = (None, work.context.spent | target.after.spent | wish.verbs);
@@ -161,10 +176,12 @@ impl Pursuit {
                 work.is_unsent = true;
                 return self.carry_on(wish, matcher).ok();
             }
-            (_, Role::Field) => {
+            (_, Role::Field) if !is_an_option => {
                 let field =
                     self.navigator.view.fields().into_iter().find(|field| field.control.bounds == control.bounds)?;
-                match self.value_for(wish, &field) {
+                // A form's values each go to their own field, whichever of them caught the eye.
+                let has_own_fields = wish.kind == Kind::Add && wish.entries.iter().any(|entry| entry.is_the_name);
+                match self.value_for(wish, &field).filter(|_| !has_own_fields) {
                     Some(value) => {
                         let field = self.field_that_suits(wish, &value, field);
                         return Some(self.type_value(wish, &field, &value, "the goal gives its value"));
@@ -173,9 +190,20 @@ impl Pursuit {
                 }
             }
             (_, Role::Slider) => {
-                let Some(share) = wish.share() else { return self.abandon() };
-                control.point = self.navigator.view.slider_at(&control)?.point_at(share);
-                control.percent[0] = control.point.x * 100 / self.navigator.view.screen.width.max(1) as i32;
+                let view = &self.navigator.view;
+                let (wanted, readings) =
+                    (scales::wanted(wish, &control), Vec::from_iter(scales::sample(&control, view)));
+                let share = wanted.and_then(|wanted| scales::next_place(wanted, &readings)).or(wish.share());
+                let Some(aimed) = share.and_then(|share| scales::aimed_at(share, &control, view)) else {
+                    return self.abandon();
+                };
+                (control, self.work().readings) = (aimed, readings);
+            }
+            _ if let Some(number) = stepped_to => {
+                (work.readings, work.is_unsent) = (Vec::new(), true);
+                work.context.spent |= wish.fit(&number.to_string()).spelled;
+                work.checks.push(Check::Stepper(Box::new(control)));
+                return self.carry_on(wish, matcher).ok();
             }
             _ => {}
         }
@@ -212,8 +240,11 @@ impl Pursuit {
             // It was no control after all.
             return Ok(self.abandon());
         }
-        let is_option =
-            used.toggle.is_some() || used.control.role == Role::Slider || wish.kind == Kind::Choose || !is_the_target;
+        let awaits_its_ok = self.navigator.view.page == before.page
+            && before.screen.overlay.is_some()
+            && self.navigator.view.controls.iter().any(Control::affirms);
+        let is_input = used.toggle.is_some() || used.control.role == Role::Slider;
+        let is_option = is_input || awaits_its_ok || wish.kind == Kind::Choose || !is_the_target;
         (work.is_unsent, work.chooser) = (is_option, None);
         work.checks.push(Check::after_using(wish, &used, before, has_changed));
         // An option in a menu looks like any row, and shows what it was by closing the menu.
@@ -232,12 +263,16 @@ impl Pursuit {
         if let Some(complaint) = self.progress.work.as_ref().and_then(|work| self.complaint(&work.origin)) {
             return Ok(self.fail(format!("the app answers {complaint:?}")));
         }
-        self.settle_checks();
+        if let Some(touch) = self.adjust(wish) {
+            return Ok(touch);
+        }
+        self.settle_checks(wish);
         let (title, view) = (wish.fit(self.title()).spelled, self.navigator.view.clone());
         let work = self.work();
         work.context.spent |= title - wish.values;
         let (context, waiting) = (work.context.clone(), work.waiting.clone());
         let (is_inside, reading) = (self.is_inside_the_form(), reading::read(wish, &context, &view, None));
+        self.trace(wish, &context, &reading);
         if is_inside
             && let Some(next) = self.choose_option(wish, &reading, matcher).or_else(|| self.fill_next_field(wish))
         {
@@ -291,9 +326,11 @@ impl Pursuit {
                 || (each.toggle.is_some() && view.screen.overlay.is_some() && !wish.is_negated());
             let is_answer = each.control.affirms() || each.control.declines() || each.control.role == Role::Field;
             let is_likely = each.is_target(wish, view) && each.label.supplies(wish).meets(wanted);
-            (is_spelled || is_likely)
-                && is_of_its_kind
-                && !is_answer
+            let is_offered = work.chooser.is_some()
+                && each.fit.precision() == 1.0
+                && each.fit.spelled.meets(wanted)
+                && !work.labels_of_the_form.contains(&each.control.label);
+            (is_offered || (is_spelled || is_likely) && is_of_its_kind && !is_answer)
                 && !self.has_tried(Move::Tap(each.control.key()))
                 && (wish.kind != Kind::Delete || each.toggle.is_some())
         };
@@ -322,10 +359,20 @@ impl Pursuit {
         }
         let is_among_options = view.screen.overlay.is_some() && work.target.toggle.is_some();
         let is_needed = left.meets(wish.names | wish.values);
+        // Any drop-down of the form may have an option that the goal names, and any row one that describes the new thing.
+        let is_a_drop_down = |each: &Candidate| {
+            wish.kind == Kind::Add
+                && view.page != work.origin.page
+                && !work.typed.is_empty()
+                && !view.fields().is_empty()
+                && (has_arrow(&each.control, &view)
+                    || each.control.role == Role::Row && left.meets(wish.item - wish.names))
+        };
         let is_picker = |each: &&Candidate| {
             let is_spelled =
                 each.fit.precision() == 1.0 && each.fit.spelled.meets(left) && each.control.role == Role::Row;
-            let is_worth_it = is_spelled || each.score.way >= if is_needed { LIKELY / 4.0 } else { LIKELY };
+            let is_worth_it =
+                is_spelled || each.score.way >= if is_needed { LIKELY / 4.0 } else { LIKELY } || is_a_drop_down(each);
             is_worth_it
                 && each.is_safe_to_open()
                 && !each.control.leads_up()
@@ -342,7 +389,8 @@ impl Pursuit {
         {
             let work = self.work();
             (work.chooser, work.context.way) = (Some(view.page), picker.after.way.clone());
-            work.context.spent |= picker.after.spent - wish.values - wish.names;
+            work.labels_of_the_form = view.controls.iter().map(|control| control.label.clone()).collect();
+            work.context.spent |= picker.fit.spelled - wish.values - wish.names;
             return Some(self.take(
                 Step::Tap(picker.control.clone()),
                 Aim::Look(Box::new(picker.clone())),
@@ -350,7 +398,12 @@ impl Pursuit {
             ));
         }
         let is_in_a_chooser = work.chooser.is_some_and(|form| form != view.page);
-        if is_needed && self.navigator.should_hide_keyboard() {
+        if !is_in_a_chooser
+            && wish.kind == Kind::Add
+            && let Some(typing) = self.fill_related_field(wish)
+        {
+            return Some(typing);
+        } else if is_needed && self.navigator.should_hide_keyboard() {
             return Some(Step::HideKeyboard.because("it may cover more of the form"));
         } else if (is_needed || is_in_a_chooser || is_among_options)
             && let Some(scroll) = self.scroll_form(format!("to look for {:?}", wish.say(left)))

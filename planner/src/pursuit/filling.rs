@@ -3,6 +3,7 @@
 use tapsight_matching::Matcher;
 use tapsight_screen::Role;
 
+use super::candidates::RELATED;
 use super::{Aim, Pursuit, Turn, slots};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish};
@@ -30,6 +31,28 @@ fn suits(value: &str, field: &Field) -> f32 {
     let shows_the_like =
         is_number(&field.shown) && is_number(value) || field.shown.contains('@') && value.contains('@');
     if shows_the_like { SAME_FIELD } else { Fit::between(kind, &field.name).nearness[0] * SAME_FIELD * 1.1 }
+}
+
+/// "79 kg" is typed as 79 where the field holds a bare number or names the unit itself.
+fn without_unit<'a>(value: &'a str, field: &Field) -> &'a str {
+    let Some((number, unit)) = value.split_once(' ').filter(|(number, unit)| {
+        number.parse::<f32>().is_ok() && unit.chars().all(|c| c.is_alphabetic() && c.is_lowercase())
+    }) else {
+        return value;
+    };
+    let own = field.shown.trim_start_matches(&field.name).split_whitespace().next().unwrap_or_default();
+    if own.parse::<f32>().is_ok() || Fit::between(unit, &field.name).is_whole() { number } else { value }
+}
+
+/// The one field whose words are near those of a number's unit, as "Duration" is near "minutes".
+pub(super) fn field_for_unit<'a>(entry: &Entry, fields: &'a [Field]) -> Option<&'a Field> {
+    let (number, unit) = entry.value.split_once(' ').unwrap_or((&entry.value, &entry.name));
+    nearest_field(unit, fields).filter(|_| number.parse::<f32>().is_ok())
+}
+
+fn nearest_field<'a>(words: &str, fields: &'a [Field]) -> Option<&'a Field> {
+    let nearness = |field: &Field| Fit::between(words, &field.name).nearness.into_iter().fold(0.0, f32::max);
+    fields.iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b))).filter(|best| nearness(best) >= RELATED)
 }
 
 impl Pursuit {
@@ -66,15 +89,17 @@ impl Pursuit {
         if let Some(work) = &mut self.progress.work {
             work.context.spent |=
                 wish.fit(value).spelled | (wish.fit(&field.name).meant() - wish.names) | wish.fit(&field.shown).spelled;
+            let units = wish.entries.iter().filter(|entry| entry.value == value && value.parse::<f32>().is_ok());
+            units.for_each(|entry| work.context.spent |= wish.fit(&entry.name).spelled - wish.names);
             work.typed.push(value.to_owned());
             work.evidence.push(format!("{} was filled", field.control));
             work.is_unsent = true;
         }
-        self.type_into(field, value, reason)
+        self.type_into(field, without_unit(value, field), reason)
     }
 
     /// The wish's values that the way has not used. Words that it has used are cut from the ends of an unquoted one.
-    fn values_left(&self, wish: &Wish) -> Vec<Entry> {
+    pub(super) fn values_left(&self, wish: &Wish) -> Vec<Entry> {
         let Some(work) = &self.progress.work else { return Vec::new() };
         let is_spent = |text: &str| {
             Some(wish.fit(text).spelled).is_some_and(|words| !words.is_empty() && work.context.spent.holds(words))
@@ -95,6 +120,11 @@ impl Pursuit {
             (is_sound && !is_used && !value.is_empty()).then(|| Entry { value, ..entry.clone() })
         };
         wish.entries.iter().filter_map(trimmed).collect()
+    }
+
+    /// A value that was surely meant to be typed, and has not been.
+    pub(super) fn unplaced_value(&self, wish: &Wish) -> Option<String> {
+        self.values_left(wish).into_iter().find(Entry::is_surely_typed).map(|entry| entry.value)
     }
 
     /// The value for a field that is itself the wish's target.
@@ -146,6 +176,8 @@ impl Pursuit {
         let fit = |entry: &Entry, field: &Field| match &old {
             Some(old) if Fit::between(old, &field.shown).is_exact() => 2.0,
             _ if wish.kind == Kind::Rename => 0.0,
+            // In "a trip to Rome called Easter" the words before "called" are not the name of a field.
+            _ if entry.is_the_name => field.fit(&Entry::new("name title", "")).max(field.fit(entry) - 0.2),
             _ => field.fit(entry).max(suits(&entry.value, field)),
         };
         let (entries, is_first) = (self.values_left(wish), work.typed.is_empty());
@@ -164,9 +196,8 @@ impl Pursuit {
             let unclaimed = |field: &&Field| {
                 entries[1..].iter().all(|other| fit(other, field) < SAME_FIELD) && !Secrets::is_secret_name(&field.name)
             };
-            if let Some(field) =
-                named.map(|(_, field)| field).or_else(|| fields.iter().find(unclaimed).filter(|_| is_the_name))
-            {
+            let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &fields));
+            if let Some(field) = named.or_else(|| fields.iter().find(unclaimed).filter(|_| is_the_name)) {
                 // A person's name is shared between "First name" and the field after it.
                 let first_name = entry
                     .value
@@ -193,6 +224,32 @@ impl Pursuit {
         given
             .filter(|_| matches!(wish.kind, Kind::Add | Kind::Do))
             .map(|(field, value)| self.type_value(wish, &field, &value, "--with gives its value"))
+    }
+
+    /// Types a name that no field or option has claimed into an empty field of a related name, as "Rome" into "Destination".
+    pub(super) fn fill_related_field(&mut self, wish: &Wish) -> Option<Next> {
+        let mut fields = self.navigator.view.fields();
+        fields.retain(|field| {
+            !self.is_filled(field) && field.shown == field.name && !Secrets::is_secret_name(&field.name)
+        });
+        let names = self.values_left(wish).into_iter().filter(|entry| entry.value.starts_with(char::is_uppercase));
+        let (value, field) = names.into_iter().find_map(|entry| {
+            Some((entry.value.clone(), nearest_field(&format!("{} {}", entry.name, entry.value), &fields)?.clone()))
+        })?;
+        Some(self.type_value(wish, &field, &value, "the goal gives its value"))
+    }
+
+    /// Goes on with the search if the first field that was typed into turns out to be none.
+    pub(super) fn judge_lost_text(&mut self) -> Option<Next> {
+        let has_no_keyboard = self.navigator.view.screen.keyboard.is_none();
+        match self.progress.work.take_if(|work| has_no_keyboard && work.checks.is_empty() && work.typed.len() == 1) {
+            Some(work) => {
+                self.progress.tried.insert((work.origin.page, Move::Tap(work.target.control.key())));
+                self.changes.0.pop();
+                None
+            }
+            None => Some(self.fail("the text did not appear on the screen".into())),
+        }
     }
 
     /// Signs in with the user's values where a form with a password bars the way.

@@ -42,8 +42,11 @@ impl Pursuit {
                 .meets(wish.names | if wish.kind == Kind::Choose { wish.values } else { WordSet::default() })
             && !work.typed.is_empty()
             && !work.is_unsent;
+        let is_the_form = self.is_inside_the_form() && !fields.is_empty() && work.confirmations == 0;
+        let lacks_its_name = is_the_form && self.values_left(wish).iter().any(|entry| entry.is_the_name);
         if is_left_to_the_goal
-            || self.has_a_wrong_toggle()
+            || self.has_a_wrong_input(wish)
+            || lacks_its_name
             || is_empty_form
             || is_incomplete
             || work.confirmations == MAX_CONFIRMATIONS

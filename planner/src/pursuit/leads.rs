@@ -2,6 +2,7 @@
 
 use super::Pursuit;
 use super::candidates::{Candidate, LIKELY};
+use super::conventions::is_the_open_tab;
 use super::reading::{self, Reading};
 use super::verify::Item;
 use crate::adviser::Hint;
@@ -23,6 +24,11 @@ const BEHIND: f32 = 0.5;
 
 /// What any harmless control is worth, since an app may use words that the scorer has never met.
 const CURIOSITY: f32 = 0.01;
+
+const PART_OF_THE_APP: f32 = 0.12;
+
+/// What the rest of a list is worth when the goal speaks of one item, and nothing in view has its words.
+const REST_OF_THE_LIST: f32 = 0.85;
 
 /// A move that is worth less is not made.
 const MIN_WORTH: f32 = 0.0004;
@@ -63,11 +69,14 @@ impl Pursuit {
         // A step that the goal's own words bear out makes up for the guesses before it.
         let known = self.progress.visits.get(&before.page).map(|parent| parent.context.spent).unwrap_or_default();
         let promise = if tapped.control.is_icon || known.holds(tapped.fit.spelled) { promise } else { promise.sqrt() };
+        let promise = if tapped.control.is_in_the_bottom_bar() { promise.max(LIKELY) } else { promise };
+        self.progress.tabs_seen.extend(tapped.control.is_in_the_bottom_bar().then(|| Move::Tap(tapped.control.key())));
         let has_returned = page != before.page
             && !self.navigator.trail.contains(&before.page)
             && self.progress.visits.contains_key(&page);
         let is_in_place = page == before.page && (!has_changed || (tapped.item.is_none() && lead < LIKELY));
         if !has_returned && !is_in_place {
+            self.forget_other_items(tapped, before);
             let visit = self.progress.visits.entry(page).or_default();
             (visit.context, visit.promise) = (tapped.after.clone(), promise);
             self.progress.item =
@@ -75,8 +84,34 @@ impl Pursuit {
         }
     }
 
+    /// The pages of a list's items pass for one page. What was tried there for another item says nothing of this one,
+    /// and only this item's row leads back to it.
+    fn forget_other_items(&mut self, tapped: &Candidate, before: &View) {
+        let (page, made) = (self.navigator.view.page, Move::Tap(tapped.control.key()));
+        let is_further = |visit: &Visit| !visit.context.spent.holds(tapped.after.spent);
+        if page == before.page || !self.progress.visits.get(&page).is_some_and(is_further) {
+            return;
+        }
+        self.progress.visits.remove(&page);
+        self.progress.tried.retain(|(on, _)| *on != page);
+        let exits = self.navigator.map.page(before.page).exits().iter();
+        let others: Vec<_> = exits
+            .filter(|(exit, to)| *to == page && *exit != made)
+            .map(|(exit, _)| (before.page, exit.clone()))
+            .collect();
+        self.navigator.barred.extend(others);
+    }
+
     /// Whether a control stands among the same neighbours here and on another page, as tabs and a drawer's rows do.
     pub(super) fn is_shared_with(&self, page: PageId, control: &Control) -> bool {
+        if control.is_in_the_bottom_bar() {
+            return self
+                .navigator
+                .map
+                .page(page)
+                .known(&control.key())
+                .is_some_and(|known| known.control.percent[1] > 85);
+        }
         let is_beside = |other: &&Control| other.role == control.role && other.bounds != control.bounds;
         let mut alike: Vec<_> = self.navigator.view.controls.iter().filter(is_beside).collect();
         alike.sort_by_key(|other| other.point.distance(control.point) as i32);
@@ -99,6 +134,8 @@ impl Pursuit {
     pub(super) fn note_leads(&mut self, wish: &Wish, reading: &Reading, may_commit: bool, hint: Option<&Hint>) {
         let (view, is_root) = (&self.navigator.view, self.navigator.trail.len() == 1);
         let looks = self.progress.tried.iter().filter(|(page, _)| *page == view.page).count() as i32;
+        let open = view.controls.iter().filter(|tab| tab.is_in_the_bottom_bar() && is_the_open_tab(tab, view));
+        self.progress.tabs_seen.extend(open.map(|tab| Move::Tap(tab.key())));
         let mut leads: Vec<(Move, f32)> = Vec::new();
         for candidate in &reading.candidates {
             let (control, is_hinted) =
@@ -122,6 +159,9 @@ impl Pursuit {
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if !candidate.is_safe_to_open() => 0.0,
                 () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
+                () if is_the_open_tab(control, view) => candidate.lead(),
+                // Each tab of the bottom bar is a whole part of the app, and one step away.
+                () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
                 () => {
                     candidate.lead()
                         + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }
@@ -133,6 +173,21 @@ impl Pursuit {
                 .tried
                 .iter()
                 .any(|(page, tried)| *tried == made && *page != view.page && self.is_shared_with(*page, control));
+            // Each tab's page may have the same icon in its bar, and it then opens the same page.
+            let is_the_bars = |(page, tried): &(PageId, Move)| {
+                let has_the_tabs =
+                    || view.controls.iter().any(|tab| tab.is_in_the_bottom_bar() && self.navigator.has(*page, tab));
+                *tried == made
+                    && *page != view.page
+                    && control.is_icon
+                    && self.navigator.has(*page, control)
+                    && has_the_tabs()
+            };
+            let worth = if worth < 1.0 && self.progress.tried.iter().any(is_the_bars) {
+                worth.min(3.0 * CURIOSITY)
+            } else {
+                worth
+            };
             let is_known_drawer = self
                 .navigator
                 .drawer_from(view.page)
@@ -156,7 +211,21 @@ impl Pursuit {
         let is_more_likely = !may_commit || is_item_missing || self.route_lies_below(hint);
         // A page that was worth opening, and shows nothing of use, has it further down.
         let unexplained = 1.0 - leads.iter().map(|(_, worth)| *worth).fold(0.0, f32::max).min(1.0);
-        let usual = if is_more_likely {
+        let is_a_list =
+            view.controls.iter().filter(|row| row.role == Role::Row || row.role == Role::Checkbox).count() >= 6;
+        let left = wish.item - self.context(wish).spent;
+        let has_a_lead = |each: &Candidate| {
+            let speaks_of_it = each.label.supplies(wish).meets(wish.item) && each.score.item < CURIOSITY;
+            each.is_item() || each.lead() >= 1.0 || (speaks_of_it && each.lead() >= LIKELY / 2.0)
+        };
+        let seeks_an_item = (matches!(wish.kind, Kind::Do | Kind::Delete | Kind::Rename) || left.meets(wish.names))
+            && wish.kind != Kind::Add
+            && left == wish.item
+            && (left.meets(wish.names) || left.len() > 1)
+            && !reading.candidates.iter().any(has_a_lead);
+        let usual = if is_a_list && seeks_an_item {
+            REST_OF_THE_LIST
+        } else if is_more_likely {
             LIKELY
         } else if is_root {
             // A page of switches is the likeliest place for one more.
@@ -205,32 +274,34 @@ impl Pursuit {
         let (tried, here) = (&self.progress.tried, &self.navigator.view);
         let visits = self.progress.visits.iter().filter_map(|(page, visit)| Some((*page, visit, ways.get(page)?)));
         let furthest = self.progress.visits.values().map(|visit| visit.context.spent.len()).max().unwrap_or(0);
+        let has_item = self.progress.visits.values().any(|visit| visit.context.item.is_some());
         let choices = visits.flat_map(|(page, visit, way)| {
-            visit.leads.iter().filter(move |(made, _)| !tried.contains(&(page, (*made).clone()))).map(
-                move |(made, &worth)| {
-                    let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
-                    // What is likely the target is worth as much however unlikely the way to it was.
-                    let promise = if worth >= 1.0 {
-                        1.0
+            let is_untried = move |(made, worth): &(&Move, &f32)| {
+                !tried.contains(&(page, (*made).clone())) && (**worth >= 1.0 || !self.progress.tabs_seen.contains(made))
+            };
+            visit.leads.iter().filter(is_untried).map(move |(made, &worth)| {
+                let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
+                // What is likely the target is worth as much however unlikely the way to it was.
+                let promise = if worth >= 1.0 {
+                    1.0
+                } else {
+                    let lags = [visit.context.spent.len() < furthest, has_item && visit.context.item.is_none()];
+                    visit.promise * BEHIND.powi(lags.into_iter().map(i32::from).sum())
+                };
+                // Without this, two moves at the ends of a list would each draw it away from the other.
+                let resolve =
+                    if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made)) {
+                        2.0
                     } else {
-                        visit.promise * if visit.context.spent.len() < furthest { BEHIND } else { 1.0 }
+                        1.0
                     };
-                    // Without this, two moves at the ends of a list would each draw it away from the other.
-                    let resolve =
-                        if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made))
-                        {
-                            2.0
-                        } else {
-                            1.0
-                        };
-                    Choice {
-                        page,
-                        made: made.clone(),
-                        worth: worth * promise * resolve
-                            / (1.0 + STEP_COST * (way.length + usize::from(is_out_of_view)) as f32),
-                    }
-                },
-            )
+                Choice {
+                    page,
+                    made: made.clone(),
+                    worth: worth * promise * resolve
+                        / (1.0 + STEP_COST * (way.length + usize::from(is_out_of_view)) as f32),
+                }
+            })
         });
         // A map's order differs from run to run, and a tie must not.
         let order = |choice: &Choice| {

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod commit;
+mod conventions;
 mod filling;
 mod finishing;
 mod following;
@@ -9,10 +10,12 @@ mod leads;
 mod opening;
 mod reading;
 mod rows;
+mod scales;
 mod search;
 mod slots;
 mod stepping;
 mod touching;
+mod trace;
 mod verify;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -59,6 +62,8 @@ enum Aim {
     Commit(Box<Candidate>),
     /// To send a form or confirm a dialog, with the button of this name.
     Finish(String),
+    /// To bring a slider or a stepper nearer to its number.
+    Adjust,
     /// To type into the field of this name.
     Type(String),
     /// The goal named the control outright.
@@ -74,6 +79,8 @@ struct Progress {
     /// The screen as it was when the intent began.
     start: Option<View>,
     tried: HashSet<(PageId, Move)>,
+    /// The tabs of the bottom bar that have been open, whichever page they were tapped on.
+    tabs_seen: HashSet<Move>,
     visits: HashMap<PageId, Visit>,
     /// The move that the last step was on the way to.
     heading_for: Option<(PageId, Move)>,
@@ -376,7 +383,7 @@ impl Pursuit {
             (Aim::Finish(button), intent) => {
                 self.judge_sending(&button, before, has_changed, matches!(intent, Some(Intent::Send)))
             }
-            (Aim::Type(_), _) if !has_changed => Some(self.fail("the text did not appear on the screen".into())),
+            (Aim::Type(_), _) if !has_changed => self.judge_lost_text(),
             (Aim::Type(name), _) if let Some(again) = self.retyping(step) => {
                 Some(self.take(again, Aim::Type(name), "the field has kept its old text"))
             }

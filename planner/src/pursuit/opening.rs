@@ -55,9 +55,11 @@ impl Pursuit {
         self.arrive(tapped, before, has_changed);
         let (view, control) = (&self.navigator.view, &tapped.control);
         let news = view.controls.iter().filter(|now| before.controls.iter().all(|old| old.label != now.label)).count();
+        let gone = before.controls.iter().filter(|old| view.controls.iter().all(|now| now.label != old.label)).count();
         let has_led = has_changed
             && (view.page != before.page
                 || news >= 3
+                || (gone >= 3 && tapped.fit.precision() == 1.0)
                 || (control.role == Role::Tab && view.fingerprint != before.fingerprint));
         if !has_led {
             // A section's heading opens nothing, and to see the section is to have it on the screen.
@@ -89,7 +91,13 @@ impl Pursuit {
             .screen
             .live_texts()
             .fold(wish.fit(SAY_NOTHING).spelled, |all, line| all | wish.fit(&line.text).meant());
-        let is_only_a_part = tapped.fit.precision() == 1.0
+        let has_a_rival = before.controls.iter().any(|other| {
+            other.role == control.role
+                && other.label != control.label
+                && !tapped.fit.spelled.is_empty()
+                && wish.fit(&other.label).spelled == tapped.fit.spelled
+        });
+        let is_only_a_part = (tapped.fit.precision() == 1.0 || has_a_rival)
             && !tapped.label.is_icon
             && !shown.holds(left)
             && left.len() <= tapped.fit.spelled.len() + 1;

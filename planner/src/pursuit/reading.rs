@@ -1,7 +1,8 @@
 //! Reads a screen for a wish: scores each control, and corrects the score where spelling or looks leave no doubt.
 
 use super::candidates::{Candidate, LIKELY, MAY_ACT, MIN_TARGET};
-use super::rows::{controls_of, item_fit, only_unfolds, owner};
+use super::filling::field_for_unit;
+use super::rows::{controls_of, item_fit, may_name_item, only_unfolds, owner};
 use crate::Control;
 use crate::adviser::Hint;
 use crate::form::sender;
@@ -9,6 +10,7 @@ use crate::goal::{Kind, Wish};
 use crate::navigator::View;
 use crate::scorer::{Context, Label, Scene, scores};
 use crate::terms::{Fit, WordSet};
+use crate::values::Entry;
 use tapsight_screen::{Role, State};
 
 /// What a label's spelling the wish exactly, or a hint, is worth.
@@ -16,6 +18,9 @@ const CERTAIN: f32 = 0.97;
 
 /// A language model's word that a control is the target counts only if the scorer thinks it possible.
 const POSSIBLE: f32 = 0.05;
+
+/// Below this the scorer sees nothing in a control.
+const FAINT: f32 = 0.01;
 
 /// Where an app's bar ends, in hundredths of the screen.
 const TOP_BAR: i32 = 12;
@@ -35,7 +40,9 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
     let (fit, role) = (&candidate.fit, candidate.label.role);
     let says = |words: WordSet| (fit.spelled | before).holds(words) && fit.spelled.meets(words);
     let takes_a_value = matches!(role, Role::Field | Role::Slider);
-    fit.precision() == 1.0
+    // What a field's name adds in brackets is a unit or a note.
+    let name = candidate.label.text.split(" (").next().filter(|_| takes_a_value);
+    name.map_or(fit.precision(), |name| wish.fit(name).precision()) == 1.0
         && (!candidate.label.is_icon || wish.kind == Kind::Do)
         && match wish.kind {
             Kind::Open => says(wish.content()) && role != Role::Text && !takes_a_value,
@@ -43,6 +50,7 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
             Kind::Choose if takes_a_value => !wish.values.is_empty() && says(wish.objects),
             Kind::Choose => role != Role::Text && (says(wish.content()) || (role.is_toggle() && says(wish.values))),
             Kind::Search => false,
+            Kind::Rename if !fit.spelled.meets(wish.verbs) => false,
             _ => role != Role::Text && !takes_a_value && says(wish.verbs | wish.objects),
         }
 }
@@ -143,7 +151,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                         && items.is_empty()
                         && may_be_item(&control)
                         && !matches!(wish.kind, Kind::Delete | Kind::Rename)
-                        && wish.fit(&control.label).spelled.meets(wish.objects)
+                        && may_name_item(wish, &control.label)
                 }
             };
             let mut score = score;
@@ -177,9 +185,18 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                 let left = if wish.kind == Kind::Search { wish.objects } else { wish.content() }
                     - context.spent
                     - wish.fit(title).spelled;
-                score.way = score.way.max(LIKELY * label.supplies(wish).share_of(left).sqrt());
+                // A row that shares one word with the item's name is most often another item.
+                let fit = wish.fit(&control.label);
+                let trust =
+                    if fit.precision() < 1.0 && (score.item > score.way || score.way < FAINT) { 0.4 } else { 1.0 };
+                score.way = score.way.max(LIKELY * label.supplies(wish).share_of(left).sqrt() * trust);
             }
-            let (own_item, after) = (is_item.then_some(control).or(owner), context.after(wish, title, &label));
+            // The bottom bar leaves this part of the app, and with it whatever the way here has accounted for.
+            let after = match control.is_in_the_bottom_bar() {
+                true => Context { has_committed: context.has_committed, ..Context::default() }.after(wish, "", &label),
+                false => context.after(wish, title, &label),
+            };
+            let own_item = is_item.then_some(control).or(owner);
             let after = own_item.iter().fold(after, |after, item| picking(after, item));
             let mut candidate = Candidate {
                 control: control.clone(),
@@ -208,6 +225,12 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                         !has_place && (field.is_search_box(&view.controls) || context.spent.meets(wish.verbs))
                     }
                     Kind::Choose => {
+                        // "Set my run to 40 minutes" names no field but by its unit.
+                        let has_a_unit = |entry: &&Entry| {
+                            entry.value.contains(' ') && context.item.is_some() && context.spent.holds(wish.objects)
+                        };
+                        let by_unit =
+                            wish.entries.iter().filter(has_a_unit).find_map(|entry| field_for_unit(entry, &fields));
                         let is_all_of_it = |item: &&String| {
                             (wish.objects - wish.fit(item).spelled - wish.item_kinds - wish.fit("name title").spelled)
                                 .is_empty()
@@ -216,6 +239,8 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                             .as_ref()
                             .or(context.item.as_ref().filter(is_all_of_it))
                             .is_some_and(|old| Fit::between(old, &field.shown).is_exact())
+                            && (by_unit.is_none() || wish.old_value.is_some())
+                            || by_unit.is_some_and(|its| its.control == field.control)
                     }
                     Kind::Rename => {
                         context.item.as_ref().is_some_and(|item| Fit::between(item, &field.shown).is_whole())
@@ -273,6 +298,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             };
         }
     }
+    super::conventions::apply(wish, view, context, &mut candidates);
     let twins = items.iter().filter(|_| item.is_none()).map(|(_, control)| (*control).clone()).collect();
     Reading { candidates, below, title: title_chance, twins }
 }

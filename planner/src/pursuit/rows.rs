@@ -29,11 +29,21 @@ pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(us
         _ if names.is_empty() => {
             fit.precision() == 1.0 && spelled.meets(wish.item) && names_item(wish, spelled | context.spent)
         }
-        _ => fit.precision() >= 0.5 && spelled.holds(names),
+        _ => fit.precision() >= 0.25 && spelled.holds(names),
     };
     (is_named && spelled.meets(wish.item - context.spent) && !fit.spelled.meets(wish.verbs))
         // Of two items on one topic, the shorter is not the likelier.
         .then(|| (spelled.len(), if wish.is_topic { 0 } else { (fit.precision() * 100.0) as u32 }))
+}
+
+/// Whether a label that the scorer takes for an item has enough of the goal's words to be one. "Evening run" has not, for
+/// "my evening walk", nor has "Squat" for "the Front squat".
+pub(super) fn may_name_item(wish: &Wish, text: &str) -> bool {
+    let fit = wish.fit(text);
+    fit.spelled.meets(wish.objects)
+        && !fit.spelled.meets(wish.verbs)
+        && (fit.precision() == 1.0 || fit.spelled.meets(wish.names))
+        && (!fit.spelled.meets(wish.item) || fit.spelled.holds(wish.item & wish.names))
 }
 
 /// The row or card that a repeated control, or an icon in a row, belongs to.
@@ -69,8 +79,9 @@ pub(super) fn owner<'a>(control: &Control, view: &'a View) -> Option<&'a Control
             other.bounds.top >= floor.unwrap_or(control.bounds.bottom - pitch) && other.bounds.top < control.bounds.top
         })
     };
+    // A lone icon above the list is the bar's, and one at its foot floats over it.
     level
-        .filter(|_| is_repeated || (control.role == Role::Icon && control.percent[1] > 12))
+        .filter(|_| is_repeated || (control.role == Role::Icon && (13..78).contains(&control.percent[1])))
         .or_else(|| above().filter(|_| is_repeated))
 }
 

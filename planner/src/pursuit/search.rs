@@ -42,6 +42,14 @@ impl Pursuit {
             && item_fit(wish, &context, self.title()).is_some()
         {
             context.item = Some(self.title().to_owned());
+        } else if let (None, false, Some((from, Step::Tap(row)))) =
+            (&context.item, is_listed, self.route.0[..self.route.1].last())
+            && *from != self.navigator.view.page
+            && self.progress.start.as_ref().is_some_and(|start| start.page == self.navigator.view.page)
+            && item_fit(wish, &context, &row.label).is_some()
+        {
+            // The part of the goal before this one has opened it.
+            (context.item, context.spent) = (Some(row.label.clone()), context.spent | wish.fit(&row.label).spelled);
         }
         context
     }
@@ -64,6 +72,11 @@ impl Pursuit {
         {
             reading = reading::read(wish, &context, &self.navigator.view, Some(hint.insert(advice)));
         }
+        // A search box that shows the query may pass for a row of that name.
+        if let Some(query) = self.progress.query_box {
+            reading.candidates.retain(|each| !query.contains(each.control.point) || each.control.is_icon);
+        }
+        self.trace(wish, &context, &reading);
         if may_commit && let Some(next) = self.is_there_already(wish, &context, &reading) {
             return Ok(next);
         }

@@ -1,11 +1,12 @@
 //! What must show before a wish is called met. "The screen changed" is never enough.
 
 use tapsight_matching::{reads_as, words};
-use tapsight_screen::{Role, State};
+use tapsight_screen::{Direction, Element, Role, State};
 
 use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
+use super::scales;
 use crate::goal::{Kind, Wish};
 use crate::layout::heading;
 use crate::navigator::View;
@@ -17,7 +18,7 @@ const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing 
 const MISREAD: f64 = 0.5;
 /// Evidence may come late, or on the page before.
 const MAX_WAITS: usize = 3;
-const MAX_LOOKS: usize = 4;
+const MAX_LOOKS: usize = 8;
 
 /// An item of the user's as it stood in its list.
 #[derive(Clone, Debug)]
@@ -52,6 +53,8 @@ pub(super) enum Check {
     Toggle { toggle: Box<Control>, is_on: bool, list: Box<View> },
     /// A slider shows the wish's value.
     Slider(Box<Control>),
+    /// So does the stepper beside this name.
+    Stepper(Box<Control>),
     /// A command or an option had an effect.
     Used { control: Box<Control>, before: Box<View>, has_changed: bool },
     /// A form or dialog has gone.
@@ -137,7 +140,8 @@ impl Pursuit {
                 && view.fields().is_empty()
                 && !view.controls.iter().any(Control::declines));
         let is_a_complaint = |text: &str| {
-            words(text).iter().any(|word| is_in(COMPLAINTS, word))
+            let asks_for_more = matches!(&words(text)[..], [first, verb, _, ..] if first == "please" && is_in("enter select choose fill provide", verb));
+            (asks_for_more || words(text).iter().any(|word| is_in(COMPLAINTS, word)))
                 && !text.contains("undone")
                 && !words(&self.goal.sentence).iter().any(|word| is_in(COMPLAINTS, word) && words(text).contains(word))
         };
@@ -165,9 +169,15 @@ impl Pursuit {
     }
 
     /// Moves each check that the screen now bears out into the evidence.
-    pub(super) fn settle_checks(&mut self) {
+    pub(super) fn settle_checks(&mut self, wish: &Wish) {
         let (view, Some(work)) = (&self.navigator.view, &mut self.progress.work) else { return };
         work.checks.retain(|check| {
+            if let Check::Slider(control) | Check::Stepper(control) = check {
+                let shown = scales::shown(control, view).filter(|shown| scales::wanted(wish, control) == Some(*shown));
+                work.context.spent |= shown.map(|shown| wish.fit(&shown.to_string()).spelled).unwrap_or_default();
+                work.evidence.extend(shown.map(|shown| format!("{control} now shows {shown}")));
+                return shown.is_none();
+            }
             let Check::Toggle { toggle, is_on, list } = check else { return true };
             let is_right = toggle_now(toggle, list, view).is_some_and(|now| now.is(State::Checked) == *is_on);
             work.evidence.extend(is_right.then(|| format!("{toggle} is now {}", if *is_on { "on" } else { "off" })));
@@ -175,9 +185,13 @@ impl Pursuit {
         });
     }
 
-    /// Whether a toggle that was touched shows the wrong state. Its form must then not be confirmed.
-    pub(super) fn has_a_wrong_toggle(&self) -> bool {
-        let is_wrong = |check: &Check| matches!(check, Check::Toggle { toggle, list, .. } if toggle_now(toggle, list, &self.navigator.view).is_some());
+    /// Whether a toggle that was touched shows the wrong state, or a scale the wrong number. Its form must then not be confirmed.
+    pub(super) fn has_a_wrong_input(&self, wish: &Wish) -> bool {
+        let has_number = !wish.entries.is_empty() && (wish.number().is_some() || wish.share().is_none());
+        let is_wrong = |check: &Check| {
+            matches!(check, Check::Toggle { toggle, list, .. } if toggle_now(toggle, list, &self.navigator.view).is_some())
+                || matches!(check, Check::Slider(control) | Check::Stepper(control) if scales::shown(control, &self.navigator.view).is_some() && has_number)
+        };
         self.progress.work.iter().flat_map(|work| &work.checks).any(is_wrong)
     }
 
@@ -195,7 +209,9 @@ impl Pursuit {
             && !self.navigator.barred.contains(&(self.navigator.view.page, crate::Move::Back));
         let (has_changed_something, has_keyboard) =
             (self.changes.0.len() > self.changes.1, self.navigator.should_hide_keyboard());
+        // No look can make up for a name that was never used.
         let is_in_a_list = has_changed_something
+            && self.unused_names(wish, &work).is_empty()
             && (matches!(wish.kind, Kind::Delete | Kind::Rename) || wish.kind == Kind::Add && !work.typed.is_empty());
         let is_out_of_view = |check: &Check| matches!(check, Check::Toggle { toggle, list, .. } if list.page == self.navigator.view.page && toggle_now(toggle, list, &self.navigator.view).is_none());
         // An app may draw its settings anew, from the top, when one changes.
@@ -215,7 +231,16 @@ impl Pursuit {
             let look = if is_elsewhere {
                 Some(Step::Back.because("the result should show in the list"))
             } else {
-                self.scroll_form("to look for the result".into()).filter(|_| wish.kind == Kind::Add)
+                // Something new goes to one end of its list or the other.
+                let toward = if work.is_at_the_end || !self.navigator.can_scroll(Direction::Down) {
+                    Direction::Up
+                } else {
+                    Direction::Down
+                };
+                work.is_at_the_end = toward == Direction::Up;
+                let may_scroll =
+                    wish.kind == Kind::Add && self.navigator.view.is_full() && self.navigator.can_scroll(toward);
+                may_scroll.then(|| Step::Scroll(toward).because("to look for the result"))
             };
             return look.unwrap_or(Next::Stuck(missing));
         }
@@ -234,17 +259,29 @@ impl Pursuit {
             && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
     }
 
+    /// The wish's names and numbers that nothing has accounted for.
+    fn unused_names(&self, wish: &Wish, work: &Work) -> WordSet {
+        let view = &self.navigator.view;
+        let has_slid = work.checks.iter().any(|check| matches!(check, Check::Slider(_)));
+        // A name that only says where, such as an app's or a list's, counts if the screen shows it outside other rows.
+        let is_about_it = |element: &&Element| {
+            !matches!(element.role, Role::Row | Role::Checkbox)
+                || heading(&view.screen) == Some(element)
+                || work.typed.iter().any(|value| Fit::between(value, &element.text()).is_whole())
+        };
+        let texts = view.screen.elements.iter().filter(is_about_it).map(Element::text);
+        let shown = texts.fold(WordSet::default(), |all, text| all | wish.fit(&text).spelled);
+        let excused =
+            [(shown, !work.typed.is_empty()), (wish.values, has_slid)].into_iter().filter(|(_, applies)| *applies);
+        excused.fold(self.words_left(wish) & wish.names, |unmet, (words, _)| unmet - words)
+    }
+
     /// The evidence for a wish, or what is missing of it.
     fn proof(&self, wish: &Wish, work: &Work) -> Result<Vec<String>, String> {
         let view = &self.navigator.view;
         let mut evidence =
             work.checks.iter().map(|check| self.bears_out(wish, work, check)).collect::<Result<Vec<_>, _>>()?;
-        let has_slid = work.checks.iter().any(|check| matches!(check, Check::Slider(_)));
-        let shown = view.screen.live_texts().fold(WordSet::default(), |all, line| all | wish.fit(&line.text).spelled);
-        // A name that only says where, such as an app's or a list's, counts if the screen shows it.
-        let excused =
-            [(shown, !work.typed.is_empty()), (wish.values, has_slid)].into_iter().filter(|(_, applies)| *applies);
-        let unmet = excused.fold(self.words_left(wish) & wish.names, |unmet, (words, _)| unmet - words);
+        let unmet = self.unused_names(wish, work);
         let (fields, is_form_open) = (
             view.fields(),
             self.navigator.trail.contains(&work.origin.page)
@@ -252,7 +289,14 @@ impl Pursuit {
                 && work.confirmations == 0
                 && !work.target.control.declines(),
         );
-        if !unmet.is_empty() {
+        let is_unanswered = work.is_unsent
+            && view.page != work.origin.page
+            && view.is_dialog()
+            && view.controls.iter().any(Control::affirms)
+            && self.intents.len() == 1;
+        if is_unanswered {
+            return Err("its dialog is still open".into());
+        } else if !unmet.is_empty() {
             return Err(format!("nothing on the screen stands for {:?}", wish.say(unmet)));
         } else if is_form_open && work.typed.is_empty() && work.checks.len() == 1 && work.target.toggle.is_none() {
             // The target has only opened something.
@@ -282,6 +326,9 @@ impl Pursuit {
         match (wish.kind, item, work.typed.first()) {
             _ if self.is_sign_in_left(wish, work) => {
                 return Err("the form is still there; check its values, or give them with --with NAME=VALUE".into());
+            }
+            (Kind::Add, _, None) if let Some(value) = self.unplaced_value(wish) => {
+                return Err(format!("no field took {value:?}"));
             }
             (Kind::Search, _, None) if !wish.entries.is_empty() => return Err("no search box took the query".into()),
             // One of several fields may pass for plain text, and the others give the form away.
@@ -326,6 +373,13 @@ impl Pursuit {
                 }
                 None => self.is_chosen(toggle, list, work),
             },
+            Check::Stepper(name) => Err(format!("{name} does not show the number")),
+            Check::Slider(slider)
+                if wish.number().is_some()
+                    && let Some(shown) = scales::shown(slider, view) =>
+            {
+                Err(format!("{slider} shows {shown}"))
+            }
             Check::Slider(slider) => {
                 let is_beside = |line: &&tapsight_screen::TextLine| {
                     line.bounds.gap_down(slider.bounds) < 2 * slider.bounds.height()

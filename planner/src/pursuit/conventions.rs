@@ -1,0 +1,93 @@
+//! Corrects scores by what a list, a menu or a bar says of its controls, which the scorer sees one at a time.
+
+use tapsight_matching::words;
+use tapsight_screen::{Role, State};
+
+use super::candidates::{Candidate, LIKELY};
+use super::scales::Stepper;
+use crate::Control;
+use crate::goal::{Kind, Wish, is_editing};
+use crate::navigator::View;
+use crate::scorer::Context;
+
+/// The most that a row is worth when another fits the goal better, and when it only lacks a part of the item's name.
+const OUTDONE: f32 = 0.02;
+const HALF_NAMED: f32 = 0.2;
+/// The least that an item's menu is worth, and its Edit where the goal changes it.
+const ITS_MENU: f32 = 0.6;
+const ITS_EDITOR: f32 = 0.8;
+
+fn cap(candidate: &mut Candidate, most: f32) {
+    let score = &mut candidate.score;
+    (score.way, score.item) = ((score.way + score.item).min(most), 0.0);
+}
+
+/// "Banana pancakes" is no way to "Banana bread".
+fn discount_near_names(wish: &Wish, candidates: &mut [Candidate]) {
+    let rows: Vec<_> = candidates.iter().map(|each| (each.control.role, each.fit.spelled, each.is_item())).collect();
+    for each in candidates.iter_mut().filter(|each| each.control.role == Role::Row && !each.is_item()) {
+        let (spelled, says_more) = (each.fit.spelled, each.fit.precision() < 1.0);
+        let is_outdone = rows.iter().any(|&(role, theirs, is_item)| {
+            role == Role::Row && theirs.holds(spelled) && theirs != spelled && (says_more || is_item)
+        });
+        if !spelled.is_empty() && is_outdone {
+            cap(each, OUTDONE);
+        } else if each.score.item >= LIKELY && spelled.meets(wish.item) && !spelled.holds(wish.item) {
+            cap(each, HALF_NAMED);
+        }
+    }
+}
+
+/// A new thing is added by a control that says so, in the place where it belongs. The rows on the way there add nothing.
+fn weigh_for_adding(wish: &Wish, view: &View, context: &Context, each: &mut Candidate) {
+    let (fit, is_in_a_menu) = (&each.fit, view.screen.overlay.is_some() || context.spent.meets(wish.verbs));
+    let says_to_add = each.label.supplies(wish).meets(wish.verbs)
+        || words(&each.control.label).first().is_some_and(|verb| wish.is_said_again_by(verb));
+    let passed = context.spent | view.title().map(|title| wish.fit(&title.label).spelled).unwrap_or_default();
+    let is_there = !wish.place.is_empty() && passed.holds(wish.place);
+    let is_its_own = wish.is_said_again_by(&each.control.label)
+        && (is_there || !context.way.is_empty() && (passed - wish.names).meets(wish.objects))
+        || fit.precision() == 1.0 && fit.spelled.holds(wish.verbs) && fit.spelled.meets(wish.objects - wish.names);
+    let (score, has_a_value) = (&mut each.score, wish.entries.iter().any(|entry| entry.is_surely_typed()));
+    if is_its_own && each.toggle.is_none() && !matches!(each.control.role, Role::Text | Role::Field) {
+        score.target = score.target.max(ITS_MENU);
+    } else if has_a_value && !says_to_add && !is_in_a_menu && (each.control.role == Role::Row || each.toggle.is_some())
+    {
+        let is_the_place = fit.precision() == 1.0 && wish.place.holds(fit.spelled) && each.toggle.is_none();
+        (score.way, score.target) = (if is_the_place { 1.0 } else { score.way + score.target }, 0.0);
+    }
+}
+
+pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
+    control.role == Role::Tab
+        && (control.is(State::Selected) || view.title().is_some_and(|title| title.label == control.label))
+}
+
+pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mut [Candidate]) {
+    discount_near_names(wish, candidates);
+    for each in candidates {
+        if wish.kind == Kind::Add && !context.has_committed {
+            weigh_for_adding(wish, view, context, each);
+        }
+        let (control, fit, score) = (&each.control, &each.fit, &mut each.score);
+        let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
+        let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb));
+        if is_the_open_tab(control, view) {
+            (score.way, score.item) = (0.0, 0.0);
+        } else if is_the_items && control.is_icon && control.label == "more" && wish.kind != Kind::Open {
+            score.way = score.way.max(ITS_MENU);
+        } else if is_the_items && edits && each.toggle.is_none() && matches!(wish.kind, Kind::Choose | Kind::Rename) {
+            (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
+        } else if view.is_drawer() && fit.precision() == 1.0 && fit.spelled.meets(wish.objects) {
+            // A drawer lists places, so its "Archive" is no command.
+            (score.acts, score.commands) = (0.0, 0.0);
+        }
+        let is_scale = control.role == Role::Slider || Stepper::of(control, view).is_some();
+        if is_scale
+            && super::scales::wanted(wish, control).is_some()
+            && (fit.spelled - context.spent - wish.names).meets(wish.content())
+        {
+            score.target = score.target.max(ITS_EDITOR);
+        }
+    }
+}

@@ -9,9 +9,9 @@ from playwright.sync_api import Page, sync_playwright
 
 @contextmanager
 def new_page(scale: float = 1.0) -> Iterator[Page]:
-    program = shutil.which("chromium")
+    program = shutil.which("chromium-headless-shell")
     if program is None:
-        raise SystemExit("chromium is missing: run `make train`, which installs it")
+        raise SystemExit("chromium-headless-shell is missing: run `make train`, which installs it")
     flags = [
         "--disable-gpu",
         "--disable-lcd-text",

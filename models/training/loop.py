@@ -3,7 +3,6 @@
 import copy
 import math
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -11,13 +10,14 @@ from typing import TypeVar
 import torch
 from torch import Tensor, nn
 
-from .optimiser import for_network, has_bfloat
+from .hardware import DEVICE, HAS_GPU, has_bfloat, seconds
+from .optimiser import for_network
 from .paths import WORK
 
 Batch = TypeVar("Batch")
 Network = TypeVar("Network", bound=nn.Module)
 Losses = dict[str, Tensor]
-SAVE_EVERY_SECONDS, VALIDATE_EVERY_SECONDS = 120, 1500
+SAVE_EVERY_SECONDS, VALIDATE_EVERY_SECONDS = (40, 80) if HAS_GPU else (120, 1500)
 WARM_UP = 0.02
 
 
@@ -26,12 +26,12 @@ def checkpoint_path(name: str) -> Path:
 
 
 def load_trained(name: str, network: nn.Module) -> None:
-    network.load_state_dict(torch.load(checkpoint_path(name))["average"])
+    network.load_state_dict(torch.load(checkpoint_path(name), "cpu")["average"])
     network.eval()
 
 
 def _means(history: list[Losses]) -> str:
-    means = {key: sum(losses[key].item() for losses in history) / len(history) for key in history[0]}
+    means = {key: torch.stack([losses[key] for losses in history]).mean().item() for key in history[0]}
     return " ".join(f"{key} {mean:.3f}" for key, mean in ({"all": sum(means.values())} | means).items())
 
 
@@ -50,29 +50,27 @@ def train(
     rate_share: Callable[[str], float] = lambda _: 1.0,
     validation: Callable[[Network], Iterable[Losses]] | None = None,
 ) -> None:
-    """Trains until `minutes` of processor time have gone into this checkpoint, earlier runs included."""
-    optimisers = for_network(network, rate_share)
+    """Trains until `minutes` have gone into this checkpoint, earlier runs included."""
+    optimisers = for_network(network.to(DEVICE), rate_share)
     average, spent, steps = copy.deepcopy(network), 0.0, 0
     path = checkpoint_path(name)
     if path.exists():
-        saved = torch.load(path)
+        saved = torch.load(path, DEVICE)
         network.load_state_dict(saved["network"])
         average.load_state_dict(saved["average"])
         for optimiser, state in zip(optimisers, saved["optimisers"]):
             optimiser.load_state_dict(state)
         spent, steps = saved["spent"], saved["steps"]
-    pairs = [
-        (a, b) for a, b in zip(average.state_dict().values(), network.state_dict().values()) if a.is_floating_point()
-    ]
+    smooth, current = ([t for t in each.state_dict().values() if t.is_floating_point()] for each in (average, network))
     history: list[Losses] = []
-    origin, saved_at = time.process_time() - spent, spent
+    origin, saved_at = seconds() - spent, spent
     network.train()
     torch.set_flush_denormal(True)
     while spent < minutes * 60:
         for group in (group for optimiser in optimisers for group in optimiser.param_groups):
             group["lr"] = rate * group["share"] * _rate(spent / (minutes * 60))
         batch = next(batches)
-        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat()):
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=has_bfloat()):
             losses = losses_of(batch)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
@@ -81,10 +79,9 @@ def train(
                 optimiser.step()
         steps += 1
         if steps % 4 == 0:
-            for smooth, current in pairs:
-                smooth.lerp_(current, max(0.02, 20 / (steps + 20)))
+            torch._foreach_lerp_(smooth, current, max(0.02, 20 / (steps + 20)))
         history.append({key: value.detach() for key, value in losses.items()})
-        spent = time.process_time() - origin
+        spent = seconds() - origin
         if spent - saved_at > SAVE_EVERY_SECONDS or spent >= minutes * 60:
             state = {
                 "network": network.state_dict(),

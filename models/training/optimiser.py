@@ -3,28 +3,19 @@
 PyTorch's own Muon takes no convolutions, and always works in bfloat16, which most processors can only emulate.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from .hardware import has_bfloat
+
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 MOMENTUM, DECAY = 0.93, 0.03
 # The root mean square of a step of AdamW, as a share of its rate.
 ADAM_STEP = 0.2
-
-
-@cache
-def has_bfloat() -> bool:
-    return "avx512_bf16" in Path("/proc/cpuinfo").read_text()
-
-
-def quickest_layout() -> torch.memory_format:
-    """With AVX-512 a step with channels last takes a quarter less time, and without it half as long again."""
-    return torch.channels_last if torch.backends.cpu.get_cpu_capability() == "AVX512" else torch.contiguous_format
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
@@ -46,7 +37,9 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weights in group["params"]:
-                drift = self.state[weights].setdefault("drift", torch.zeros_like(weights))
+                if not self.state[weights]:
+                    self.state[weights]["drift"] = torch.zeros_like(weights)
+                drift = self.state[weights]["drift"]
                 drift.lerp_(weights.grad, 1 - MOMENTUM)
                 direction = _orthogonal(weights.grad.lerp(drift, MOMENTUM).flatten(1))
                 length = group["lr"] * ADAM_STEP * max(direction.shape) ** 0.5
@@ -55,12 +48,14 @@ class Muon(torch.optim.Optimizer):
 
 def for_network(network: nn.Module, rate_share: Callable[[str], float]) -> list[torch.optim.Optimizer]:
     """Each group of weights has its `share` of the rate."""
-    inner: list[dict[str, Any]] = []
-    outer: list[dict[str, Any]] = []
+    groups: defaultdict[tuple[bool, float, float], list[Tensor]] = defaultdict(list)
     for key, weights in network.named_parameters():
         # Heads, first layers and depthwise convolutions are narrow on one side.
         is_inner = weights.ndim > 1 and min(weights.shape[:2]) >= 32
         if weights.requires_grad:
-            group = {"params": [weights], "share": rate_share(key), "weight_decay": DECAY * (weights.ndim > 1)}
-            (inner if is_inner else outer).append(group)
+            groups[is_inner, rate_share(key), DECAY * (weights.ndim > 1)].append(weights)
+    outer, inner = (
+        [{"params": each, "share": key[1], "weight_decay": key[2]} for key, each in groups.items() if key[0] == side]
+        for side in (False, True)
+    )
     return [torch.optim.AdamW(outer, betas=(0.9, 0.98), fused=True), Muon(inner)]

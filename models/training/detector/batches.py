@@ -1,23 +1,26 @@
 """Which screens the detector sees, and how often."""
 
+import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+import torch
 
+from ..hardware import HAS_GPU, Batch
 from .labels import Labels
 from .samples import Sample, input_size, sample, size_of
 from .splicing import band, spliced
 
-SOURCE_SHARES = {"real": 0.4, "synthetic": 0.26, "libraries": 0.27, "weak": 0.07}
-PIXELS_PER_BATCH = 900_000
-SPLICED_SHARE = 0.5
+SOURCE_SHARES = {"real": 0.33, "synthetic": 0.19, "libraries": 0.23, "sites": 0.14, "weak": 0.11}
+PIXELS_PER_BATCH = 9_000_000 if HAS_GPU else 900_000
+SPLICED_SHARE = 0.6
 BAND_SHARE, BAND_ROWS = 0.25, [20, 28, 40]
 # Fields are rare on real screens, and the role that the detector most often gets wrong.
 WITH_A_FIELD = 1.7
 # So are disabled controls, and a screen is drawn more often for each of its first few.
-PER_DISABLED, MOST_DISABLED = 1.5, 5
+PER_DISABLED, MOST_DISABLED = 0.3, 5
 
 
 def canvas_for(labels: Labels) -> tuple[int, int]:
@@ -41,15 +44,22 @@ def _weights(screens: list[Labels]) -> list[float]:
     return list(weights)
 
 
-def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
+def stacked(samples: list[Sample]) -> Batch:
+    """The largest maps travel in half precision."""
+    batch = {key: torch.from_numpy(np.stack([each[key] for each in samples])) for key in samples[0]}
+    return batch | {key: batch[key].half() for key in ("core", "core_weight", "track")}
+
+
+def batches(screens: list[Labels]) -> Iterator[Batch]:
     weights = _weights(screens)
-    is_phone = [s.source == "real" and canvas_for(s)[0] == 352 for s in screens]
+    is_phone = [s.source in ("real", "sites") and canvas_for(s)[0] == 352 for s in screens]
+    among_phones = list(itertools.accumulate(weight * fits for weight, fits in zip(weights, is_phone)))
 
     def drawn(labels: Labels, canvas: tuple[int, int]) -> Sample:
         first = sample(labels, *canvas)
-        if labels.source != "real" or canvas[0] != 352 or random.random() > SPLICED_SHARE:
+        if labels.source not in ("real", "sites") or canvas[0] != 352 or random.random() > SPLICED_SHARE:
             return first
-        other = random.choices(screens, [weight * fits for weight, fits in zip(weights, is_phone)])[0]
+        other = random.choices(screens, cum_weights=among_phones)[0]
         return spliced(first, sample(other, *canvas))
 
     waiting: dict[tuple[int, int], list[Sample]] = {}
@@ -61,4 +71,4 @@ def batches(screens: list[Labels]) -> Iterator[list[Sample]]:
             height, width = shape = each["pixels"].shape[:2]
             waiting.setdefault(shape, []).append(each)
             if len(waiting[shape]) * width * height >= PIXELS_PER_BATCH:
-                yield waiting.pop(shape)
+                yield stacked(waiting.pop(shape))

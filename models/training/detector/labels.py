@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 Box = list[float]
 # perception/src/maps.rs reads the network's channels in these orders.
@@ -55,15 +56,19 @@ def join_neighbours(lines: list[Box], gap: float = 0.75) -> list[Box]:
     return joined
 
 
+def _rendered_target(found: dict[str, Any]) -> Target:
+    """A page that is not ours leaves some things open: its role may be `row|button`, and a state `maybe_selected`."""
+    known = [name for name in TRAITS[:3] if f"maybe_{name}" not in found["states"]]
+    return Target(found["box"], found["role"].split("|"), {name: name in found["states"] for name in known})
+
+
 def from_rendered(path: Path) -> Labels:
     """The source is the folder's name."""
     found = json.loads(path.read_text())
     return Labels(
         path.with_suffix(".jpg"),
         path.parent.name,
-        targets=[
-            Target(t["box"], [t["role"]], {name: name in t["states"] for name in TRAITS[:3]}) for t in found["targets"]
-        ],
+        targets=[_rendered_target(each) for each in found["targets"]],
         maybe_targets=found["maybe_targets"],
         tracks=[(t["box"], t["value"]) for t in found["tracks"]],
         lines=join_neighbours(found["lines"], 0.55),

@@ -1,19 +1,19 @@
 """The detector's losses."""
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ..optimiser import quickest_layout
+from ..hardware import DEVICE, quickest_layout
 from . import labels, samples
-from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Detector, split
+from .network import COARSE, COARSE_STRIDE, FINE, FINE_STRIDE, Decoded, split
 
 # A cell's distances to its box's edges are exp(reach) times these many pixels.
 COARSE_UNIT, FINE_UNIT = 24.0, 5.0
-TRAIT_WEIGHTS = torch.tensor([3.0, 3.0, 2.5, 0.2])
+TRAIT_WEIGHTS = torch.tensor([3.0, 3.0, 2.5, 0.2], device=DEVICE)
 # For a trait that a control has. Few are disabled, and without this a faded one is taken for a pale design.
-WHEN_TRUE = torch.tensor([1.0, 1.0, 5.0, 1.0])
+WHEN_TRUE = torch.tensor([1.0, 1.0, 2.0, 1.0], device=DEVICE)
+TEACHER_WEIGHT = 1.5
 Maps = dict[str, Tensor]
 
 
@@ -41,14 +41,26 @@ def _overlaps(guess: Tensor, reach: Tensor) -> tuple[Tensor, Tensor]:
     return shared / union, shared / union - (hull - union) / hull
 
 
-def _target_losses(maps: Maps, truth: Maps) -> Maps:
-    screen, rows, columns = (truth["owner"] >= 0).nonzero(as_tuple=True)
-    owner = screen * samples.MOST_TARGETS + truth["owner"][screen, rows, columns]
+class Targets:
+    """The coarse cells that lie on a target, and which of the batch's targets each is on."""
+
+    def __init__(self, truth: Maps) -> None:
+        self.cells = (truth["owner"] >= 0).nonzero(as_tuple=True)
+        self.owner = self.cells[0] * samples.MOST_TARGETS + truth["owner"][self.cells]
+        self.count = truth["trust"].numel()
+        self.is_present = self.summed(torch.ones_like(self.owner)) > 0
+
+    def summed(self, values: Tensor) -> Tensor:
+        return values.new_zeros(self.count, *values.shape[1:]).index_add(0, self.owner, values)
+
+    def pooled(self, maps: Maps, name: str) -> Tensor:
+        focus = maps["focus"][self.cells].clamp(-8, 8).exp()
+        return self.summed(maps[name][self.cells] * focus) / (self.summed(focus) + 1e-6)
+
+
+def _target_losses(maps: Maps, truth: Maps, targets: Targets) -> Maps:
+    (screen, rows, columns), owner = targets.cells, targets.owner
     trust, roles, traits = truth["trust"].flatten(), truth["roles"].flatten(0, 1), truth["traits"].flatten(0, 1)
-
-    def summed(values: Tensor) -> Tensor:
-        return values.new_zeros(len(trust), *values.shape[1:]).index_add(0, owner, values)
-
     reach = _reach(rows, columns, truth["boxes"].flatten(0, 1)[owner], COARSE_STRIDE)
     central = (torch.minimum(reach[:, :2], reach[:, 2:]) / torch.maximum(reach[:, :2], reach[:, 2:])).prod(
         1
@@ -56,15 +68,12 @@ def _target_losses(maps: Maps, truth: Maps) -> Maps:
     guess = maps["reach"][screen, rows, columns].clamp(max=5).exp() * COARSE_UNIT
     # Past the picture's edge any reach is right, so a full-width row need not be measured from each of its cells.
     height, width = truth["pixels"].shape[1:3]
-    at_edge = (truth["boxes"].flatten(0, 1)[owner] - torch.tensor([0, 0, width, height])).abs() < 1.5
+    at_edge = (truth["boxes"].flatten(0, 1)[owner] - reach.new_tensor([0, 0, width, height])).abs() < 1.5
     overlap, generalised = _overlaps(torch.where(at_edge, torch.minimum(guess, reach), guess), reach)
-    share = central / summed(central)[owner] * trust[owner]
+    share = central / targets.summed(central)[owner] * trust[owner]
     evenly = truth["target_weight"][screen, rows, columns]
-    focus = maps["focus"][screen, rows, columns].clamp(-8, 8).exp()
-    total = summed(focus) + 1e-6
-    present = (total[:, 0] > 1e-5) * trust
-    role = (summed(maps["role"][screen, rows, columns] * focus) / total).log_softmax(1)
-    trait = summed(maps["trait"][screen, rows, columns] * focus) / total
+    present = targets.is_present * trust
+    role, trait = targets.pooled(maps, "role").log_softmax(1), targets.pooled(maps, "trait")
     is_field = roles[:, labels.ROLES.index("field")]
     trait_weights = torch.where(traits > 0, WHEN_TRUE, traits == 0) * present[:, None] * TRAIT_WEIGHTS
     return {
@@ -105,22 +114,58 @@ def _track_losses(fine: Tensor, truth: Maps) -> Maps:
     maps, side = split(fine, FINE), truth["track"]
     on_track = (side > 0).sum() + 300 * len(side)
     track = (_binary(maps["track"][..., 0].float(), (side > 0).float()) * (side >= 0)).sum()
-    passed = _binary(maps["passed"][..., 0][side > 0].float(), (side[side > 0] > 1).float()).sum()
+    passed = (_binary(maps["passed"][..., 0].float(), (side > 1).float()) * (side > 0)).sum()
     return {"track": 0.5 * track / on_track, "passed": 1.5 * passed / on_track}
 
 
-def pictures(batch: list[samples.Sample]) -> Tensor:
-    pixels = torch.from_numpy(np.stack([each["pixels"] for each in batch])).permute(0, 3, 1, 2).float()
-    return pixels.contiguous(memory_format=quickest_layout())
+def _disagreement(logits: Tensor, taught: Tensor) -> Tensor:
+    """The Kullback-Leibler divergence of two yes-or-no answers."""
+    return _binary(logits, taught.sigmoid()) - _binary(taught, taught.sigmoid())
 
 
-def losses(network: Detector, batch: list[samples.Sample]) -> Maps:
-    truth = {key: torch.from_numpy(np.stack([each[key] for each in batch])) for key in batch[0]}
-    coarse, fine = network(pictures(batch))
+def _divergence(logits: Tensor, taught: Tensor) -> Tensor:
+    return (taught.softmax(-1) * (taught.log_softmax(-1) - logits.log_softmax(-1))).sum(-1)
+
+
+def _teacher_losses(own: tuple[Tensor, Tensor], taught: tuple[Tensor, Tensor], truth: Maps, targets: Targets) -> Maps:
+    """Unlike the labels, the teacher has an answer everywhere, and says how sure it is."""
+    maps, wise = (split(each[0].float(), COARSE) for each in (own, taught))
+    inked = functional.max_pool2d(taught[1][..., :2].amax(3).float().sigmoid(), COARSE_STRIDE // FINE_STRIDE)
+    weight = torch.maximum(truth["target_weight"], 0.7 + 1.8 * inked)
+    on_target = wise["target"][..., 0].sigmoid() * weight
+    guess, reach = (each["reach"].flatten(0, 2).clamp(max=3.5).exp() for each in (maps, wise))
+    roles, traits = ([targets.pooled(each, name) for each in (maps, wise)] for name in ("role", "trait"))
+    present, cores = targets.is_present.float(), taught[1][..., :2].float()
+    return {
+        "t_target": 2.5 * _weighted(_disagreement(maps["target"], wise["target"])[..., 0], weight),
+        "t_box": 1.5 * _weighted(1 - _overlaps(guess, reach)[1], on_target.flatten()),
+        "t_role": 0.7 * _weighted(_divergence(*roles), present),
+        "t_trait": _weighted((_disagreement(*traits) * TRAIT_WEIGHTS).sum(1), present),
+        "t_zone": _divergence(maps["zone"], wise["zone"]).mean(),
+        "t_scroll": 0.3 * _disagreement(maps["scroll"], wise["scroll"]).mean(),
+        "t_core": _disagreement(own[1][..., :2].float(), cores).sum() / (cores.sigmoid().sum() + 300 * len(cores)),
+    }
+
+
+def pictures(batch: Maps) -> Tensor:
+    return batch["pixels"].permute(0, 3, 1, 2).float().contiguous(memory_format=quickest_layout())
+
+
+def losses(network: Decoded, batch: Maps, teacher: Decoded | None = None) -> Maps:
+    truth = {key: value.float() if value.dtype == torch.float16 else value for key, value in batch.items()}
+    targets = Targets(truth)
+    coarse, fine = network(pixels := pictures(batch))
     maps = split(coarse.float(), COARSE)
-    return (
-        _target_losses(maps, truth)
+    labelled = (
+        _target_losses(maps, truth, targets)
         | _region_losses(maps, truth)
         | _ink_losses(fine, truth)
         | _track_losses(fine, truth)
     )
+    if teacher is None:
+        return labelled
+    with torch.no_grad():
+        taught = teacher(pixels)
+    return labelled | {
+        key: TEACHER_WEIGHT * loss for key, loss in _teacher_losses((coarse, fine), taught, truth, targets).items()
+    }

@@ -6,6 +6,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from ..hardware import HAS_GPU
 from ..layers import Residual, conv
 from .labels import DIRECTIONS, ROLES, TRAITS, ZONES
 
@@ -99,8 +100,8 @@ def _doubled(x: Tensor) -> Tensor:
 
 
 def _pooled(x: Tensor) -> Tensor:
-    """ResNet's 3x3 max pool and ReLU. PyTorch's own pool records indices, which costs an eighth of a training step."""
-    if torch.onnx.is_in_onnx_export():
+    """ResNet's 3x3 max pool and ReLU. PyTorch's own pool records indices, which costs a processor an eighth of a step."""
+    if x.is_cuda or torch.onnx.is_in_onnx_export():
         return functional.max_pool2d(x.relu(), 3, 2, 1)
     rows = torch.maximum(x[:, :, ::2], x[:, :, 1::2])
     rows[:, :, 1:].clamp_min_(x[:, :, 1:-1:2])
@@ -116,37 +117,53 @@ def _shuffled(x: Tensor) -> Tensor:
     return rows.reshape(count, 2 * height, 2 * width, channels // 4)
 
 
-class Detector(nn.Module):
+class Decoded(nn.Module):
     """Takes RGB in 0..255, [n, 3, h, w] with sides that are multiples of 32. Gives the coarse and the fine maps, channels last."""
 
-    def __init__(self, is_pruned: bool = True) -> None:
+    def __init__(self, features: tuple[int, int, int], widths: tuple[int, int, int, int]) -> None:
+        """The channels of `features` at strides 4, 8 and 16, and of the decoders at those and at 32."""
         super().__init__()
+        (in4, in8, in16), (at4, at8, at16, at32) = features, widths
+        self.whole = nn.Sequential(conv(in16, at32, 3, 2), *(Attention(at32) for _ in range(3)), conv(at32, at16, 1))
+        self.side16, self.mix16 = conv(in16, at16, 1), nn.Sequential(Residual(at16), conv(at16, at8, 1))
+        self.side8, self.mix8 = conv(in8, at8, 1), nn.Sequential(conv(at8, at8), conv(at8, at8))
+        self.coarse = nn.Conv2d(at8, sum(COARSE.values()), 1)
+        self.side4, self.down4 = conv(in4, at4, 1), conv(at8, at4, 1)
+        self.mix4 = nn.Sequential(conv(at4, at4), conv(at4, at4))
+        self.fine = nn.Conv2d(at4, 4 * sum(FINE.values()), 1)
+        self.rows16, self.rows8 = Rows(at16), Rows(at8)
+
+    def features(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        raise NotImplementedError
+
+    def start_from(self, backbone: str) -> None:
+        self.load_state_dict(load_file(hf_hub_download(backbone, "model.safetensors")), strict=False)
+        with torch.no_grad():
+            # The channels for what few cells hold: targets; and lines, icons and tracks.
+            for head, cells, rare in ((self.coarse, 1, [0]), (self.fine, 4, [0, 1, 6])):
+                head.weight.mul_(0.2)
+                if head.bias is not None:
+                    head.bias.zero_().view(cells, -1)[:, rare] = -3.0
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        at4, at8, at16 = self.features((pixels - 115) / 58)
+        up16 = self.mix16(self.rows16(self.side16(at16) + _doubled(self.whole(at16))))
+        up8 = self.mix8(self.rows8(self.side8(at8) + _doubled(up16)))
+        up4 = self.mix4(self.side4(at4) + _doubled(self.down4(up8)))
+        return self.coarse(up8).permute(0, 2, 3, 1), _shuffled(self.fine(up4))
+
+
+class Detector(Decoded):
+    def __init__(self, is_pruned: bool = True) -> None:
+        super().__init__((64, 128, 256), (32, 96, 128, 160))
         self.conv1, self.bn1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64)
         self.layer1 = nn.Sequential(Stage(64, 64, is_pruned), Stage(64, 64, is_pruned))
         self.layer2 = nn.Sequential(Stage(64, 128, is_pruned), Stage(128, 128, is_pruned))
         self.layer3 = nn.Sequential(Stage(128, 256, is_pruned), Stage(256, 256, is_pruned))
-        self.whole = nn.Sequential(
-            conv(256, 160, 3, 2), Attention(160), Attention(160), Attention(160), conv(160, 128, 1)
-        )
-        self.side16, self.mix16 = conv(256, 128, 1), nn.Sequential(Residual(128), conv(128, 96, 1))
-        self.side8, self.mix8 = conv(128, 96, 1), nn.Sequential(conv(96, 96), conv(96, 96))
-        self.coarse = nn.Conv2d(96, sum(COARSE.values()), 1)
-        self.side4, self.down4 = conv(64, 32, 1), conv(96, 32, 1)
-        self.mix4 = nn.Sequential(conv(32, 32), conv(32, 32))
-        self.fine = nn.Conv2d(32, 4 * sum(FINE.values()), 1)
-        self.rows16, self.rows8 = Rows(128), Rows(96)
-        # The first convolution stays as pretrained, since its backward pass is the dearest.
-        self.frozen = [self.conv1, self.bn1]
+        # On a processor the first convolution stays as it is, since its backward pass is the dearest.
+        self.frozen = [] if HAS_GPU else [self.conv1, self.bn1]
         for module in self.frozen:
             module.requires_grad_(False)
-
-    def start_from_backbone(self) -> None:
-        self.load_state_dict(load_file(hf_hub_download(BACKBONE, "model.safetensors")), strict=False)
-        with torch.no_grad():
-            for head, cells, negatives in ((self.coarse, 1, 1), (self.fine, 4, 2)):
-                head.weight.mul_(0.2)
-                if head.bias is not None:
-                    head.bias.zero_().view(cells, -1)[:, :negatives] = -2.0
 
     def train(self, mode: bool = True) -> "Detector":
         super().train(mode)
@@ -154,11 +171,7 @@ class Detector(nn.Module):
             module.eval()
         return self
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        at4 = self.layer1(_pooled(self.bn1(self.conv1((pixels - 115) / 58))))
+    def features(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        at4 = self.layer1(_pooled(self.bn1(self.conv1(pixels))))
         at8 = self.layer2(at4)
-        at16 = self.layer3(at8)
-        up16 = self.mix16(self.rows16(self.side16(at16) + _doubled(self.whole(at16))))
-        up8 = self.mix8(self.rows8(self.side8(at8) + _doubled(up16)))
-        up4 = self.mix4(self.side4(at4) + _doubled(self.down4(up8)))
-        return self.coarse(up8).permute(0, 2, 3, 1), _shuffled(self.fine(up4))
+        return at4, at8, self.layer3(at8)

@@ -14,7 +14,7 @@ PER_TARGET = ("boxes", "roles", "traits", "trust")
 
 def _cuts(screen: Sample) -> list[int]:
     """The rows of cells above which a cut parts no target, line or icon."""
-    boxes = np.vstack([screen["boxes"], screen["ink_boxes"][screen["core"].any(2)][::7]])
+    boxes = np.vstack([screen["boxes"], screen["ink_boxes"][screen["core"][..., 0] + screen["core"][..., 1] > 0][::7]])
     edges = np.arange(len(screen["owner"])) * COARSE_STRIDE
     is_parted = (boxes[:, 1, None] + 4 < edges) & (edges < boxes[:, 3, None] - 4)
     return [int(row) for row in np.flatnonzero(~is_parted.any(0))]

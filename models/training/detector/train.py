@@ -1,56 +1,84 @@
-"""The detector's training run."""
+"""The training runs of the detector and of its teacher."""
 
 import itertools
 import pickle
 import random
-from functools import partial
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 
 from .. import built_in, loop
-from ..libraries import generate as libraries
-from ..optimiser import quickest_layout
-from ..synthetic import generate as synthetic
-from . import labels, real
-from .batches import batches, canvas_for
+from ..hardware import DEVICE, Batch, fed, on_device, quickest_layout
+from ..paths import WORK
+from . import labels, network, real, teacher
+from .batches import batches, canvas_for, stacked
 from .losses import losses, pictures
-from .network import Detector
+from .network import Decoded, Detector
 from .pruning import pruned
-from .samples import Sample, sample
+from .samples import picture_of, sample
 
+RENDERED = ("synthetic", "libraries", "sites")
 RATE_AFRESH, RATE_ONWARD = 1.5e-3, 1e-3
 
 
-def held_out() -> list[list[Sample]]:
+def held_out() -> list[Batch]:
     """The validation apps' screens, laid out the same way in every run."""
     screens = sorted(pickle.loads(real.HELD_OUT.read_bytes()), key=canvas_for)
     random.seed(0)
     groups = [[sample(each, *canvas) for each in alike] for canvas, alike in itertools.groupby(screens, canvas_for)]
     random.seed()
-    return [group[start : start + 4] for group in groups for start in range(0, len(group), 4)]
+    return [on_device(stacked(list(some))) for group in groups for some in itertools.batched(group, 4)]
+
+
+@cache
+def _screens() -> list[labels.Labels]:
+    screens: list[labels.Labels] = pickle.loads(real.STORE.read_bytes())
+    screens += [labels.from_rendered(path) for name in RENDERED for path in sorted((WORK / name).glob("*.json"))]
+    # Decoded here, the pictures are shared by the processes that make batches.
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(picture_of, (str(each.image) for each in screens)))
+    return screens
+
+
+def _train(
+    name: str, pupil: Decoded, wiser: Decoded | None, minutes: float, rate: float, rate_share: Callable[[str], float]
+) -> None:
+    for each in filter(None, (pupil, wiser)):
+        each.to(DEVICE, memory_format=quickest_layout())  # type: ignore[call-overload]
+    validation = held_out()
+    loop.train(
+        name,
+        pupil,
+        fed(partial(batches, _screens())),
+        partial(losses, pupil, teacher=wiser),
+        minutes,
+        rate,
+        rate_share,
+        lambda smoothed: (losses(smoothed, batch) for batch in validation),
+    )
+
+
+def run_teacher(minutes: float) -> None:
+    pupil = teacher.Teacher()
+    pupil.start_from(teacher.BACKBONE)
+    _train("teacher", pupil, None, minutes, RATE_AFRESH, lambda key: 0.3 if key.startswith(("stem", "stages")) else 1.0)
+
+
+def _first_weights(afresh: bool) -> Detector:
+    phones = [each for each in _screens() if canvas_for(each) == (352, 640)]
+    typical = pictures(stacked([sample(each, 352, 640) for each in random.sample(phones, 32)]))
+    pupil = Detector(is_pruned=not afresh)
+    if afresh:
+        pupil.start_from(network.BACKBONE)
+        return pruned(pupil, list(typical.split(4)))
+    built_in.load("detector", pupil, typical)
+    return pupil
 
 
 def run(minutes: float, afresh: bool) -> None:
-    screens = pickle.loads(real.STORE.read_bytes())
-    for folder in (synthetic.FOLDER, libraries.FOLDER):
-        screens += [labels.from_rendered(path) for path in sorted(folder.glob("*.json"))]
-    network, stream = Detector(), batches(screens)
-    if not loop.checkpoint_path("detector").exists():
-        phones = (each for batch in stream for each in batch if each["pixels"].shape[:2] == (640, 352))
-        typical = pictures(list(itertools.islice(phones, 32)))
-        if afresh:
-            network = Detector(is_pruned=False)
-            network.start_from_backbone()
-            network = pruned(network, list(typical.split(4)))
-        else:
-            built_in.load("detector", network, typical)
-    network.to(memory_format=quickest_layout())  # type: ignore[call-overload]
-    validation = held_out()
-    loop.train(
-        "detector",
-        network,
-        stream,
-        partial(losses, network),
-        minutes,
-        RATE_AFRESH if afresh else RATE_ONWARD,
-        lambda key: 0.6 if key.startswith("layer") else 1.0,
-        lambda smoothed: (losses(smoothed, batch) for batch in validation),
-    )
+    """It also learns from the teacher, if that has been trained."""
+    pupil = Detector() if loop.checkpoint_path("detector").exists() else _first_weights(afresh)
+    wiser = teacher.Teacher() if loop.checkpoint_path("teacher").exists() else None
+    if wiser:
+        loop.load_trained("teacher", wiser)
+    _train("detector", pupil, wiser, minutes, RATE_AFRESH if afresh else RATE_ONWARD, lambda _: 1.0)

@@ -4,7 +4,7 @@ import itertools
 import pickle
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import cv2
@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from .. import built_in, fonts, ink, loop, words
+from ..hardware import HAS_GPU, Batch, fed, on_device
 from ..ink import Box, Pixels
 from ..paths import WORK
 from ..reader.render import glyph
@@ -22,7 +23,7 @@ from .network import SIDE, IconNamer
 REAL_ICONS = WORK / "real-icons.pickle"
 # The square that the namer sees, over the icon's longer side. perception/src/content/icons.rs uses the same.
 ROOM = 1.3
-BATCH = 192
+BATCH = 768 if HAS_GPU else 192
 # Sets that are kept out of training, to measure how well a new drawing of a shape is named.
 HELD_OUT = ("iconoir", "jam", "mingcute")
 # Some files show another shape than their name says. A crop that is given less chance than this teaches little.
@@ -134,34 +135,38 @@ def examples(held_out: bool = False) -> Iterator[Example]:
                 yield _drawn(random.choice(drawings), names[index] not in ("check", "close")), [index]
 
 
-def _stack(batch: list[Example]) -> Tensor:
-    return torch.from_numpy(np.stack([ink.normalise(crop) for crop, _ in batch])[:, None])
+def _stack(some: Iterable[Example]) -> Batch:
+    crops, classes = zip(*some)
+    right = np.zeros((len(crops), len(vocabulary.names()) + 1), np.bool_)
+    for row, indices in zip(right, classes):
+        row[indices] = True
+    pixels = np.stack([ink.normalise(crop) for crop in crops])[:, None]
+    return {"pixels": torch.from_numpy(pixels), "right": torch.from_numpy(right)}
+
+
+def _batches() -> Iterator[Batch]:
+    return map(_stack, itertools.batched(examples(), BATCH))
+
+
+def _losses(namer: IconNamer, batch: Batch) -> dict[str, Tensor]:
+    chances = namer(batch["pixels"]).float().log_softmax(1)
+    return {
+        "name": -((chances.exp() * batch["right"]).sum(1) + MISLABELLED).log().mean(),
+        "smoothing": -0.003 * chances.mean(),
+    }
 
 
 def run(minutes: float, afresh: bool) -> None:
     network = IconNamer().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    stream = examples()
     if not afresh:
-        built_in.load("icons", network, _stack(list(itertools.islice(stream, 2 * BATCH))))
-
-    def losses(namer: IconNamer, batch: list[Example]) -> dict[str, Tensor]:
-        chances = namer(_stack(batch)).float().log_softmax(1)
-        right = torch.zeros(chances.shape, dtype=torch.bool)
-        for row, (_, classes) in zip(right, batch):
-            row[classes] = True
-        return {
-            "name": -((chances.exp() * right).sum(1) + MISLABELLED).log().mean(),
-            "smoothing": -0.003 * chances.mean(),
-        }
-
-    batches = iter(lambda: list(itertools.islice(stream, BATCH)), [])
-    unseen = list(itertools.islice(examples(held_out=True), 3000))
+        built_in.load("icons", network, _stack(itertools.islice(examples(), 2 * BATCH))["pixels"])
+    unseen = on_device(_stack(itertools.islice(examples(held_out=True), 3000)))
     loop.train(
         "icons",
         network,
-        batches,
-        partial(losses, network),
+        fed(_batches),
+        partial(_losses, network),
         minutes,
         2e-3,
-        validation=lambda namer: [losses(namer, unseen)],
+        validation=lambda namer: [_losses(namer, unseen)],
     )

@@ -59,7 +59,7 @@ def _moved(found: Found, down: float) -> Found:
     }
 
 
-def _checked_by_ink(found: Found, picture: Path) -> Found:
+def checked_by_ink(found: Found, picture: Path) -> Found:
     """A library's icon has a loose box, and a library keeps texts that it does not paint."""
     grey = np.asarray(cv2.imread(str(picture), cv2.IMREAD_GRAYSCALE), np.uint8)
     for loose in found.pop("loose_icons"):
@@ -97,7 +97,7 @@ def _shoot(tab: Page, frame: Frame, kit: Kit, picture: Path) -> Found:
     )
     tab.screenshot(path=picture, type="jpeg", quality=92, caret="initial")
     inner, outer = _moved(inner, top * SCALE), tab.evaluate("measure()")
-    return _checked_by_ink({key: inner[key] + outer[key] for key in inner}, picture)
+    return checked_by_ink({key: inner[key] + outer[key] for key in inner}, picture)
 
 
 def run(count: int) -> None:

@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from .. import built_in, loop
 from ..detector.network import split
+from ..hardware import DEVICE
 from ..ink import Pixels
 from . import samples
 from .network import CHANNELS, REACH_UNIT, MarkFinder
@@ -23,7 +24,7 @@ def run(minutes: float, afresh: bool) -> None:
     binary = functional.binary_cross_entropy_with_logits
 
     def losses(batch: tuple[Pixels, samples.Floats]) -> dict[str, Tensor]:
-        pictures, truths = map(torch.from_numpy, batch)
+        pictures, truths = (torch.from_numpy(each).to(DEVICE) for each in batch)
         maps = network(pictures.permute(0, 3, 1, 2).float()).float()
         is_mark, is_ground = truths[..., 0] == 1, truths[..., 0] == 0
         guess, truth = split(maps[is_mark], CHANNELS), split(truths[is_mark], CHANNELS)

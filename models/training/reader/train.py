@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from .. import built_in, ink, loop
+from ..hardware import DEVICE
 from ..ink import Pixels
 from ..paths import WORK
 from .network import HEIGHT, STRIDE, Reader, encode
@@ -51,14 +52,14 @@ def run(minutes: float, afresh: bool) -> None:
 
     def losses(lines: list[Line]) -> dict[str, Tensor]:
         pictures = stack([patch for patch, _ in lines])
-        chances = network(pictures)[:, :, 0].float().permute(2, 0, 1).log_softmax(2)
+        chances = network(pictures.to(DEVICE))[:, :, 0].float().permute(2, 0, 1).log_softmax(2)
         answers = [encode(text) for _, text in lines]
         flat = torch.tensor([symbol for answer in answers for symbol in answer], dtype=torch.long)
         frames, lengths = (
             torch.full((len(lines),), pictures.shape[3] // STRIDE),
             torch.tensor([len(a) for a in answers]),
         )
-        total = nn.functional.ctc_loss(chances, flat, frames, lengths, reduction="sum", zero_infinity=True)
+        total = nn.functional.ctc_loss(chances, flat.to(DEVICE), frames, lengths, reduction="sum", zero_infinity=True)
         return {"ctc": total / (len(flat) + len(lines))}
 
     loop.train("reader", network, _batches(), losses, minutes, 2e-3 if afresh else 6e-4)

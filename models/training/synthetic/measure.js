@@ -14,6 +14,7 @@ const rootsIn = (root) => [root, ...[...root.querySelectorAll("*")].flatMap((eac
 const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host;
 const lineage = (element) => (element ? [element, ...lineage(parentOf(element))] : []);
 const nearest = (element, selector) => lineage(element).find((each) => each.matches(selector));
+const isFarOff = (element) => ((box) => box[1] > innerHeight + 100 || box[3] < -100)(whole(element));
 
 class Page {
   constructor() {
@@ -51,9 +52,13 @@ class Page {
       if (position === "fixed") break;
     }
     if (box[2] - box[0] < least || box[3] - box[1] < least) return null;
-    const above = this.covers.slice(this.covers.findLastIndex((cover) => holders.includes(cover)) + 1);
-    const hidden = Math.max(0, ...above.map((cover) => area(shared(box, whole(cover))) / area(box)));
+    const hidden = this.hiddenShare(box, holders);
     return hidden > 0.9 ? null : { box, hidden };
+  }
+
+  hiddenShare(box, holders) {
+    const above = this.covers.slice(this.covers.findLastIndex((cover) => holders.includes(cover)) + 1);
+    return Math.max(0, ...above.map((cover) => area(shared(box, whole(cover))) / area(box)));
   }
 
   addLine(box, element) {
@@ -69,7 +74,7 @@ class Page {
       const walker = document.createTreeWalker(root.body ?? root, NodeFilter.SHOW_TEXT);
       while (walker.nextNode()) {
         const element = parentOf(walker.currentNode);
-        if (!element || nearest(element, "style,script,svg,select,textarea,legend,[data-icon]")) continue;
+        if (!element || isFarOff(element) || nearest(element, "style,script,svg,select,textarea,legend,[data-icon]")) continue;
         const line = nearest(element, "[data-line]");
         for (const [text, rect] of linesOf(walker.currentNode)) {
           const box = inkOf(text, getComputedStyle(element), rect);
@@ -98,12 +103,12 @@ class Page {
   }
 
   measureTargets() {
-    for (const element of this.all("[data-role],[data-photo],[data-scroll],[data-track]")) {
-      const { role, state = "", photo, scroll, track } = element.dataset;
+    for (const element of this.all("[data-role],[data-photo],[data-decorated],[data-scroll],[data-track]")) {
+      const { role, state = "", photo, decorated, scroll, track } = element.dataset;
       const part = this.shown(whole(element), element, track ? 0.5 : 9);
       if (!part) continue;
       const box = scaled(part.box);
-      if (photo) this.found.unsure.push(box);
+      if (photo || decorated) this.found.unsure.push(box);
       if (this.isModal && !nearest(element, "[data-zone=overlay],[data-zone=live]")) continue;
       if (role === "maybe" || (role && part.hidden > 0.4)) this.found.maybe_targets.push(box);
       else if (role) this.found.targets.push({ box, role, states: state.split(" ").filter(Boolean) });
@@ -168,8 +173,7 @@ globalThis.finishAnimations = () => {
   }
 };
 
-globalThis.measure = (rules = []) => {
-  const page = new Page();
+globalThis.measure = (rules = [], page = new Page()) => {
   page.label(rules);
   page.measureText();
   page.measureIcons();

@@ -1,0 +1,1 @@
+"""Whole web apps' demo pages, whose labels are worked out from their DOM."""

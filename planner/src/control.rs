@@ -169,6 +169,11 @@ impl Control {
         self.is_icon && self.label == "menu" && self.percent[1] < 15
     }
 
+    /// A dotted rule, or another mark that was read as text and says nothing.
+    pub(crate) fn is_a_speck(&self) -> bool {
+        self.role == Role::Text && !self.is_icon && self.label.chars().all(|mark| "•.·-_ ".contains(mark))
+    }
+
     pub(crate) fn is_in_the_bottom_bar(&self) -> bool {
         self.role == Role::Tab && self.percent[1] > 85
     }

@@ -2,7 +2,9 @@
 
 use tapsight_screen::{Element, Rect, Role, Screen, State};
 
+use crate::goal::Wish;
 use crate::layout::heading;
+use crate::terms::{WordSet, is_grammar, is_in};
 use crate::values::Entry;
 use crate::{Control, Step};
 
@@ -92,6 +94,16 @@ impl Field {
                         && (says_so(&other.label) || other.label.starts_with("zoom"))
                         && other.bounds.is_level_with(self.control.bounds)
                 })
+    }
+
+    /// Whether its hint says what it searches, as "Search all pages" does, and that is none of these words of the wish.
+    pub(crate) fn searches_other_than(&self, wish: &Wish, things: WordSet) -> bool {
+        let names_a_thing = |word: &String| !is_grammar(word) && !is_in("search all your here type", word);
+        let hint = tapsight_matching::words(&self.shown);
+        !things.is_empty()
+            && hint.first().is_some_and(|first| first == "search")
+            && hint.iter().any(names_a_thing)
+            && !wish.fit(&self.shown).meant().meets(things)
     }
 
     /// The step that leaves this text in it, and no other.

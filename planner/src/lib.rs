@@ -20,6 +20,7 @@ mod answers;
 mod brief;
 mod compat;
 mod control;
+mod drawer;
 mod explorer;
 mod form;
 mod gate;

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use tapsight_screen::{Affordance, Direction, Element, Role, Screen};
+use tapsight_screen::{Affordance, Direction, Element, Rect, Role, Screen};
 
 use crate::form::Field;
 use crate::layout::{fingerprint, heading};
 use crate::map::Known;
-use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step};
+use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
 
 /// A control that is this many strokes away is taken to be gone.
 const MOST_STROKES: usize = 12;
@@ -176,9 +176,19 @@ impl Navigator {
     }
 
     /// Takes in the screen that a step led to, and gives the view from before it.
-    pub(crate) fn observe(&mut self, screen: Screen, step: Option<&Step>, effect: Effect) -> Result<View, MapError> {
-        let (from, controls, fingerprint) =
-            (self.trail.last().copied(), Control::all_of(&screen), fingerprint(&screen));
+    pub(crate) fn observe(
+        &mut self,
+        mut screen: Screen,
+        step: Option<&Step>,
+        effect: Effect,
+    ) -> Result<View, MapError> {
+        // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
+        let mut controls = Control::all_of(&screen);
+        if let Some(panel) = self.drawer_on(&screen, step) {
+            controls.retain(|control| panel.contains(control.bounds.centre()));
+            drawer::confine(&mut screen, panel);
+        }
+        let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
         let page = if is_same {
@@ -243,6 +253,16 @@ impl Navigator {
         Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by }))
     }
 
+    /// The drawer that the menu icon has just opened, or that is still open.
+    fn drawer_on(&self, screen: &Screen, step: Option<&Step>) -> Option<Rect> {
+        let was_open = self.view.screen.overlay.filter(|_| self.view.is_drawer());
+        let is_due = |panel: &Rect| {
+            step.and_then(Step::control).is_some_and(Control::is_the_menu_icon)
+                || was_open.is_some_and(|old| old.overlap(*panel) > 0.8)
+        };
+        drawer::side_panel(screen).filter(is_due).filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
+    }
+
     /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.
     pub(crate) fn drawer_from(&self, page: PageId) -> Option<(Move, PageId)> {
         let (icon, drawer) = self.drawer.as_ref()?;
@@ -270,14 +290,19 @@ impl Navigator {
     }
 
     fn own_way_back(&self) -> Option<&Control> {
-        let is_wanted = self.takes_shortcuts || self.distrusts_back(self.view.page);
+        let is_wanted = self.takes_shortcuts || self.prefers_own_way_back();
         let controls = || self.view.controls.iter().filter(|control| is_wanted && control.role != Role::Text);
         controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()))
     }
 
-    /// Whether it is this screen's arrow or Cancel, and the system's Back has failed here.
+    /// A web page's drawer knows nothing of the system's Back, which leaves the page beneath it.
+    fn prefers_own_way_back(&self) -> bool {
+        self.distrusts_back(self.view.page) || self.view.is_drawer()
+    }
+
+    /// Whether it is this screen's arrow or Cancel, and the system's Back has failed here or is likely to.
     pub(crate) fn is_the_way_back(&self, control: &Control) -> bool {
-        (self.ignores_back.contains(&self.view.page) || self.distrusts_back(self.view.page))
+        (self.ignores_back.contains(&self.view.page) || self.prefers_own_way_back())
             && self.own_way_back().is_some_and(|own| own.bounds == control.bounds)
     }
 
@@ -302,7 +327,8 @@ impl Navigator {
             let Way { length, first, .. } = ways[&from].clone();
             // A menu has closed by the time that Back leaves the page which it opened.
             let before = trail.iter().position(|page| *page == from).map_or(&[][..], |at| &trail[..at]);
-            let is_left_open = |page: &&PageId| !self.map.page(**page).is_overlay() || self.map.page(from).is_overlay();
+            let closes = |page: PageId| self.map.page(page).is_overlay() || self.drawers.contains(&page);
+            let is_left_open = |page: &&PageId| !closes(**page) || self.map.page(from).is_overlay();
             let back = before
                 .iter()
                 .rfind(is_left_open)

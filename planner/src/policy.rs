@@ -90,11 +90,14 @@ impl Policy {
             return own;
         }
         // Outside a dialog only a question or a warning counts: a form may well have a Delete button beside its Save.
+        // The notes under an editor's fields are no warnings about its Save.
+        let is_an_editor = words(&control.label) == ["save"]
+            && screen.elements.iter().filter(|element| element.role == Role::Field).count() >= 2;
         let prose = screen.elements.iter().filter(|element| element.role == Role::Text || element.label.ends_with('?'));
         let prose: Vec<_> = prose.map(|element| element.text()).collect();
         let prose: Vec<_> = prose
             .iter()
-            .filter(|text| screen.overlay.is_some() || text.contains('?') || words(text).len() > 3)
+            .filter(|text| screen.overlay.is_some() || text.contains('?') || (words(text).len() > 3 && !is_an_editor))
             .collect();
         if prose.iter().any(|text| self.is_allowed(&words(text))) {
             return None;

@@ -93,3 +93,4 @@
 
 // The browser's own dialogs are in no screenshot, and the page would wait on them for ever.
 Object.assign(globalThis, { alert() {}, confirm: () => false, prompt: () => null });
+addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), true);

@@ -84,7 +84,11 @@ impl Walk<'_> {
     pub(crate) fn inspect_step(&mut self, page: PageId, event: &Event, after: &Sight) {
         let (Some(element), Some(Locator::Control(control))) = (&event.element, event.action.locator()) else { return };
         let kind = match event.action {
-            Action::Tap(_) if !event.has_changed && control.role != Role::Text && targets::should_respond(element) => {
+            Action::Tap(_)
+                if !event.has_changed
+                    && control.role != Role::Text
+                    && targets::should_respond(element, &event.before.frame) =>
+            {
                 FlawKind::Dead
             }
             Action::Type { .. } if audit::is_hidden(element.bounds, &event.before.screen, &after.screen) => {
@@ -184,7 +188,9 @@ impl Walk<'_> {
         let (after, Some(element)) = (self.agent.glance()?, &event.element) else { return Ok(()) };
         let shows = match suspect.flaw.kind {
             FlawKind::Dead => {
-                !event.has_changed && is_same(&event.before.frame, &after.frame) && targets::should_respond(element)
+                !event.has_changed
+                    && is_same(&event.before.frame, &after.frame)
+                    && targets::should_respond(element, &after.frame)
             }
             _ => audit::is_hidden(element.bounds, &event.before.screen, &after.screen),
         };

@@ -14,6 +14,9 @@ const LEAST_CONTRAST: f32 = 3.0;
 const SURE_CONTROL: f32 = 0.7;
 /// Colours whose red, green and blue differ by less than this in all are one.
 const SAME_COLOUR: u32 = 40;
+/// A colour whose channels lie further apart than this is no grey.
+const TINTED: u8 = 60;
+const FAINTEST_FRAME: f32 = 1.1;
 
 fn luminance(pixel: &[u8]) -> f32 {
     let linear = |value: u8| match f32::from(value) / 255.0 {
@@ -48,13 +51,27 @@ pub(crate) fn is_filled(element: &Element, frame: &Frame) -> bool {
     })
 }
 
-/// Whether a tap on it should do something. A tab may be the current one, and a row may only show a fact.
-pub(crate) fn should_respond(element: &Element) -> bool {
+/// Grey or black words with no frame or fill, which may be a heading or a count that was taken for a button.
+fn is_bare_text(element: &Element, frame: &Frame) -> bool {
+    let (Role::Button, Some(line)) = (element.role, element.lines.first()) else { return false };
+    let spread = |pixel: &[u8]| pixel.iter().max().zip(pixel.iter().min()).map_or(0, |(most, least)| most - least);
+    let mut ink = frame.rows(line.bounds.intersection(frame.bounds())).flat_map(|row| row.chunks_exact(3));
+    let rim = Rect { top: element.bounds.top - 4, bottom: line.bounds.top - 2, ..line.bounds };
+    ink.all(|pixel| spread(pixel) < TINTED)
+        && !is_filled(element, frame)
+        && contrast(frame, rim).is_none_or(|ratio| ratio < FAINTEST_FRAME)
+}
+
+/// Whether a tap on it should do something. A tab may be the current one, a row may only show a fact, and a chevron may
+/// only point.
+pub(crate) fn should_respond(element: &Element, frame: &Frame) -> bool {
     let may_be = |state| element.is(state) || element.chance_of(state).is_some_and(|chance| chance > 0.2);
     matches!(element.role, Role::Button | Role::Icon | Role::Switch | Role::Checkbox)
         && element.affords(Affordance::Tap)
         && element.confidence >= SURE_CONTROL
         && element.label.contains(char::is_alphabetic)
+        && !element.label.starts_with("chevron")
+        && !is_bare_text(element, frame)
         && !may_be(State::Disabled)
         && !may_be(State::Selected)
 }
@@ -106,6 +123,24 @@ pub(crate) fn flaws(frame: &Frame, screen: &Screen, page: PageId, density: Optio
 mod tests {
     use super::*;
     use tapsight_screen::{Colour, Cues};
+
+    #[test]
+    fn grey_words_without_a_frame_are_not_expected_to_respond() {
+        let responds = |ink: [u8; 3], has_frame: bool| {
+            let mut button = Element::new(Role::Button, Rect::new(10, 10, 90, 70)).labelled("Total");
+            button.lines[0].bounds = Rect::new(20, 30, 80, 50);
+            let colour = |at: i32| match (at % 100, at / 100) {
+                (20..80, 35..45) => ink,
+                (10..90, 10) if has_frame => [150; 3],
+                _ => [255; 3],
+            };
+            should_respond(&button, &Frame::from_rgb(100, 100, (0..10_000).flat_map(colour).collect()).unwrap())
+        };
+        assert_eq!(
+            [responds([60; 3], false), responds([60; 3], true), responds([0, 90, 200], false)],
+            [false, true, true]
+        );
+    }
 
     #[test]
     fn only_the_small_and_the_faint_are_reported() {

@@ -46,6 +46,8 @@ pub struct Explorer {
     ends_seen: HashSet<PageId>,
     /// The rows that showed when a drawer's section was opened.
     unfolded: HashSet<String>,
+    /// The controls that a tap on an icon has just brought up on the same screen.
+    dropped_down: Vec<String>,
     /// The likely moves are used up, so it tries the unlikely ones too.
     is_thorough: bool,
     /// How many screens it knew when it last started afresh for want of moves.
@@ -92,6 +94,7 @@ impl Explorer {
             promises,
             ends_seen: HashSet::new(),
             unfolded: HashSet::new(),
+            dropped_down: Vec::new(),
             is_thorough: false,
             known_at_fresh_start: None,
         }
@@ -269,6 +272,10 @@ impl Explorer {
         {
             self.unfolded.extend(view.controls.iter().map(Control::key).filter(|key| before.control(key).is_none()));
         }
+        let is_new = |now: &&Control| !now.is_icon && before.controls.iter().all(|old| old.label != now.label);
+        let has_tapped_an_icon = step.control().is_some_and(|control| control.is_icon) && view.page == before.page;
+        self.dropped_down =
+            view.controls.iter().filter(is_new).filter(|_| has_tapped_an_icon).map(Control::key).collect();
         let is_same = view.fingerprint == before.fingerprint;
         // A toast that goes meanwhile changes the screen too.
         let shifts =

@@ -51,6 +51,16 @@ struct Harvest {
 }
 
 impl Harvest {
+    fn add(&mut self, outcome: &Outcome, entrances: &HashMap<PageId, usize>) {
+        match outcome {
+            Outcome::Skipped | Outcome::Refused(_) => return,
+            Outcome::Led(to) => self.screens += entrances.get(to).map_or(0.0, |count| 1.0 / *count as f32),
+            Outcome::Nothing | Outcome::Changed => self.idle += 1,
+            _ => {}
+        }
+        self.taps += 1;
+    }
+
     /// Above nought for a menu, whose rows each open a screen of their own; below it for a feed or a row of commands.
     fn promise(&self) -> f32 {
         (self.screens + 0.5) / (self.taps as f32 + 1.0) - 0.5
@@ -70,7 +80,29 @@ struct Ground<'a> {
     entrances: &'a HashMap<PageId, usize>,
 }
 
+/// The first word of a tapped label. An app's "Add a note" and "Add a list" are likely to do alike.
+fn verb_of(made: &Move) -> Option<&str> {
+    let Move::Tap(key) = made else { return None };
+    key.split([' ', '#']).next().filter(|word| word.starts_with(char::is_alphabetic))
+}
+
 impl Explorer {
+    /// What the buttons and icons that open with each word have done, on all screens.
+    fn harvests_by_verb(&self, entrances: &HashMap<PageId, usize>) -> HashMap<&str, Harvest> {
+        let mut verbs = HashMap::<_, Harvest>::new();
+        for (id, page) in self.navigator.map.pages().iter().filter(|(id, _)| !self.navigator.drawers.contains(id)) {
+            for trial in self.record.trials(*id) {
+                let is_a_command = page.control(&trial.made).is_some_and(|control| {
+                    matches!(control.role, Role::Button | Role::Icon | Role::Link) && !control.leads_up()
+                });
+                if let Some(verb) = verb_of(&trial.made).filter(|_| is_a_command) {
+                    verbs.entry(verb).or_default().add(&trial.outcome, entrances);
+                }
+            }
+        }
+        verbs
+    }
+
     /// The moves that are left, the best first. Those on screens with no known way to them lie behind a restart.
     pub(super) fn choices(&self, ways: &HashMap<PageId, Way>) -> Vec<(PageId, Move)> {
         let (mut reputations, mut entrances) = (HashMap::<&Move, Reputation>::new(), HashMap::new());
@@ -91,6 +123,7 @@ impl Explorer {
                 *entrances.entry(*to).or_default() += 1;
             }
         }
+        let verbs = self.harvests_by_verb(&entrances);
         let afresh = self.record.starts().last().map(|&start| self.navigator.ways_from(start, &[])).unwrap_or_default();
         let mut choices = Vec::new();
         for page in self.record.pages().filter(|page| self.navigator.map.pages().contains_key(page)) {
@@ -104,6 +137,8 @@ impl Explorer {
                 });
                 let worn =
                     known.map_or(0.0, |known| (0.2 + 0.06 * known.nothing as f32 + 0.04 * known.tries as f32).min(0.6));
+                let kin = verb_of(&made).and_then(|verb| verbs.get(verb)).map_or(0.0, Harvest::promise);
+                let worn = if kin > 0.1 { -2.0 * kin } else { worn };
                 let chance = (hash(&format!("{} {made:?}", self.seed)) % 100) as f32 / 2000.0;
                 if self.spent.get(&(page, made.clone())).is_none_or(|spent| *spent <= length + SLACK) {
                     // Without this, two controls at the ends of a list would each draw it away from the other.
@@ -146,13 +181,7 @@ impl<'a> Ground<'a> {
             .iter()
             .filter(|(control, words, trial)| matches!(trial.made, Move::Tap(_)) && counts(control, words))
         {
-            match &trial.outcome {
-                Outcome::Skipped | Outcome::Refused(_) => continue,
-                Outcome::Led(to) => harvest.screens += self.entrances.get(to).map_or(0.0, |count| 1.0 / *count as f32),
-                Outcome::Nothing | Outcome::Changed => harvest.idle += 1,
-                _ => {}
-            }
-            harvest.taps += 1;
+            harvest.add(&trial.outcome, self.entrances);
         }
         harvest
     }
@@ -211,7 +240,9 @@ impl<'a> Ground<'a> {
         let unlikely = self.explorer.is_thorough.then_some(UNLIKELY);
         let is_named = control.role != Role::Field && !control.label.is_empty();
         let navigator = &self.explorer.navigator;
-        if let Some(value) = self.value_in_a_drawer(control, is_hidden) {
+        if control.is_a_speck() {
+            return unlikely;
+        } else if let Some(value) = self.value_in_a_drawer(control, is_hidden) {
             return Some(value).filter(|value| *value > 0.0).or(unlikely);
         } else if control.is_the_menu_icon() && navigator.drawers.is_empty() {
             return Some(IN_A_DRAWER);
@@ -240,6 +271,8 @@ impl<'a> Ground<'a> {
             Role::Text if alike.promise() > 0.1 => 0.8,
             Role::Text if is_prose || alike.idle >= 3 => return unlikely,
             Role::Text => 0.3,
+            // A long form's fields are filled anyway, before its button is pressed.
+            Role::Field if self.controls.iter().filter(|(other, _)| other.role == Role::Field).count() > 2 => 0.4,
             Role::Field => 1.1,
             _ if control.leads_up() => 0.3,
             // These close the screen, so all else on it comes first.
@@ -274,6 +307,9 @@ impl<'a> Ground<'a> {
             }
             false => search / (1.0 + 0.06 * all.idle as f32),
         };
+        // A menu that a tap has dropped down closes again at the next.
+        let has_dropped = self.is_here && !is_hidden && self.explorer.dropped_down.contains(&control.key());
+        let interest = if has_dropped { 1.6 } else { interest };
         let way_in = 0.5 * f32::from(promise.sends_values) + 0.3 * promise.leads_in * f32::from(is_at_the_entrance);
         Some((value * (1.0 + 1.6 * company) * (1.0 - 0.3 * promise.acts) * interest + way_in).max(UNLIKELY))
     }

@@ -81,14 +81,19 @@ impl Candidate {
         let leads_on = view.screen.elements.iter().any(|element| {
             element.icon.as_deref() == Some("chevron right") && element.bounds.is_level_with(control.bounds)
         });
+        // A table's checkbox only selects its row, whose name is a link.
+        let is_a_cell = |other: &&Control| {
+            !other.is_icon && other.bounds.is_level_with(control.bounds) && other.bounds.left > text.right
+        };
+        let is_in_a_table = view.controls.iter().filter(is_a_cell).count() >= 2;
         let is_wanted = self.is_item()
             && matches!(control.role, Role::Checkbox | Role::Radio)
             && match wish.kind {
                 Kind::Toggle => false,
                 Kind::Delete | Kind::Rename => leads_on || control.role == Role::Checkbox,
-                _ => leads_on,
+                _ => leads_on || is_in_a_table,
             };
-        (is_wanted && text.left - control.point.x > 2 * text.height())
+        (is_wanted && (is_in_a_table || text.left - control.point.x > 2 * text.height()))
             .then(|| Control { point: text.centre(), ..control.clone() })
     }
 
@@ -145,6 +150,21 @@ impl Candidate {
             && (self.after.way.len() > 1 || left.meets(wish.names) || is_listed())
     }
 
+    /// Whether it is a field that would be overwritten on the page of another item than the goal's, or that does not hold
+    /// the name which is to be replaced.
+    fn is_the_wrong_field(&self, wish: &Wish, view: &View) -> bool {
+        let fields = view.fields();
+        let Some(field) = fields.iter().find(|field| field.control.bounds == self.control.bounds) else { return false };
+        let shown = view.screen.live_texts().fold(self.after.spent, |all, line| all | wish.fit(&line.text).spelled);
+        let names_it = wish.fit(&field.shown).spelled.meets(wish.objects)
+            || tapsight_matching::words(&field.name).iter().any(|word| is_in("name title", word));
+        match wish.kind {
+            Kind::Choose => !shown.holds(wish.names & wish.objects),
+            Kind::Rename => fields.len() > 1 && view.screen.overlay.is_none() && !names_it,
+            _ => false,
+        }
+    }
+
     /// Whether it may be used as what the wish asks for. The scorer proposes; words that nothing can stand for dispose.
     pub(super) fn is_target(&self, wish: &Wish, view: &View) -> bool {
         let is_input = self.toggle.is_some() || matches!(self.control.role, Role::Field | Role::Slider);
@@ -166,6 +186,7 @@ impl Candidate {
             && self.toggle.is_none()
             && (!self.changes_something()
                 || (self.fit.spelled.meets(wish.verbs) && self.fit.spelled.meets(wish.names))
+                || (wish.kind == Kind::Add && self.fit.precision() == 1.0 && self.fit.spelled.meets(wish.item_kinds))
                 || view.controls.iter().any(|other| other.role == Role::Field));
         let has_room = left.is_empty()
             || takes_values
@@ -235,6 +256,7 @@ impl Candidate {
         }];
         self.score.target >= least
             && !self.is_astray(wish, view)
+            && !self.is_the_wrong_field(wish, view)
             && !self.is_in_another_place(wish, view)
             && !is_only_its_name
             && !is_of_another_kind

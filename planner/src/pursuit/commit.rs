@@ -7,7 +7,7 @@ use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
 use super::rows::has_arrow;
 use super::scales::{self, Stepper};
-use super::verify::{Check, Item};
+use super::verify::{Check, Item, MAX_WAITS};
 use super::{Aim, Pursuit, Turn};
 use crate::form::sender;
 use crate::goal::{Intent, Kind, Wish};
@@ -45,7 +45,7 @@ pub(super) struct Work {
     /// Something has been typed or chosen since the last confirmation.
     pub is_unsent: bool,
     pub confirmations: usize,
-    scrolls: usize,
+    pub scrolls: usize,
     /// How often it has waited for evidence, and gone to look for it.
     pub waits: usize,
     pub looks: usize,
@@ -64,9 +64,18 @@ impl Pursuit {
         } else if wish.only_looks(&control.label)
             && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))
         {
+            if let Some(text) = target.text_apart(wish, &view) {
+                let aim = Aim::Commit(Box::new(target.clone()));
+                return Some(self.take(Step::Tap(text), aim, "it is what the goal names"));
+            }
+            let opens = |other: &Control| {
+                other.label == control.label && other.role == Role::Row && other.toggle(&view.controls).is_none()
+            };
             // Nothing more will show whether it is the right one, and a field's text is no place.
-            let is_it = (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
-                || target.fit.precision() < 1.0 && target.score.target >= SURE)
+            let is_it = !view.controls.iter().any(opens)
+                && !(target.is_item() && wish.verb == "open")
+                && (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
+                    || target.fit.precision() < 1.0 && target.score.target >= SURE)
                 && !(control.role == Role::Field
                     && view
                         .fields()
@@ -231,6 +240,9 @@ impl Pursuit {
         if has_changed && self.progress.work.as_ref().is_none_or(|work| work.target.control == used.control) {
             self.navigator.map.achieve(&wish.identity(), before.page, &Move::Tap(used.control.key()))?;
         }
+        if let Some(undoing) = self.progress.work.is_none().then(|| self.put_back(&used, before)).flatten() {
+            return Ok(Some(undoing));
+        }
         let Some(work) = &mut self.progress.work else {
             return Ok(self.judge_opening(wish, &used, before, has_changed));
         };
@@ -288,7 +300,30 @@ impl Pursuit {
         } else if is_inside && let Some(next) = self.look_for_the_rest(wish, &reading, matcher) {
             return Ok(next);
         }
-        Ok(self.finish(wish, &reading, matcher).unwrap_or_else(|| self.verify(wish)))
+        if let Some(confirming) = self.finish(wish, &reading, matcher) {
+            return Ok(confirming);
+        } else if let Some(work) = self.take_back_a_mere_look(wish) {
+            self.arrive(&work.target, &work.origin, view.fingerprint != work.origin.fingerprint);
+            return self.seek(wish, matcher);
+        }
+        Ok(self.verify(wish))
+    }
+
+    /// A target that has only opened a menu or a page without a form was a step on the way, and the search goes on from there.
+    fn take_back_a_mere_look(&mut self, wish: &Wish) -> Option<Work> {
+        let (view, work) = (&self.navigator.view, self.progress.work.as_ref()?);
+        let is_a_look = self.changes.0.len() == self.changes.1
+            && work.harm.is_none()
+            && work.evidence.is_empty()
+            && view.fields().iter().all(|field| field.is_search_box(&view.controls) || work.origin.page == view.page)
+            && self.proof(wish, work).is_err();
+        // A Delete that does nothing, however long it is given, was a column's heading or the like.
+        let is_a_dud = wish.kind == Kind::Delete
+            && work.waits == MAX_WAITS
+            && work.confirmations == 0
+            && matches!(work.checks[..], [Check::Used { has_changed: false, .. }])
+            && view.fingerprint == work.origin.fingerprint;
+        self.progress.work.take_if(|_| is_a_look || is_a_dud)
     }
 
     /// Whether the screen is the target's own, or one that the target opened, and has not been sent.

@@ -72,8 +72,18 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
         let (control, fit, score) = (&each.control, &each.fit, &mut each.score);
         let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
         let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb));
-        if is_the_open_tab(control, view) {
+        // In "a list named Fruit" the middle word stands for nothing in the app.
+        let says_only_named = wish.kind == Kind::Add
+            && !fit.spelled.is_empty()
+            && wish.fit("called named titled").spelled.holds(fit.spelled);
+        let repeats_the_item = wish.kind == Kind::Rename
+            && control.role == Role::Text
+            && context.item.as_ref().is_some_and(|item| *item == control.label);
+        if is_the_open_tab(control, view) || control.is_a_speck() || says_only_named {
             (score.way, score.item) = (0.0, 0.0);
+        } else if is_the_items && repeats_the_item {
+            // A name's own field often has no frame until it is touched.
+            (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
         } else if is_the_items && control.is_icon && control.label == "more" && wish.kind != Kind::Open {
             score.way = score.way.max(ITS_MENU);
         } else if is_the_items && edits && each.toggle.is_none() && matches!(wish.kind, Kind::Choose | Kind::Rename) {

@@ -3,6 +3,7 @@
 use super::candidates::{Candidate, LIKELY};
 use super::commit::SURE;
 use super::reading::Reading;
+use super::rows::has_arrow;
 use super::{Aim, Pursuit};
 use crate::form::sender;
 use crate::goal::{Intent, Kind, Wish};
@@ -21,8 +22,9 @@ impl Pursuit {
         let (view, work, start) =
             (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
         let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
-        let has_typed_here =
-            work.is_unsent && fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key())));
+        let has_scrolled_on = work.scrolls > 0 && self.filled.iter().any(|(page, _)| *page == view.page);
+        let has_typed_here = work.is_unsent
+            && (has_scrolled_on || fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key()))));
         let is_left_to_the_goal =
             matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
                 && work.is_unsent;
@@ -84,13 +86,26 @@ impl Pursuit {
             let is_button = each.toggle.is_none()
                 && !control.declines()
                 && !control.leads_up()
+                && (control.opens_by_affirming() || !has_arrow(control, &view))
+                // A sentence reports what was done, and is nothing to agree to.
+                && (control.affirms() || !control.label.ends_with('.'))
                 && !matches!(control.role, Role::Field | Role::Slider);
             // "Add label" is a part of the form, and not its button.
             let is_about_a_part = has_typed_here
                 && each.fit.precision() < 1.0
                 && !control.opens_by_affirming()
                 && control.label.split_once(' ').is_some_and(|(verb, _)| wish.is_said_again_by(verb));
-            is_button && !is_about_a_part
+            // A form's button stands in the bar or past its inputs. One in their midst heads a column or belongs to a part.
+            let is_below = |other: &&Control| {
+                (other.role == Role::Field || other.role.is_toggle()) && other.bounds.top > control.bounds.bottom
+            };
+            let is_in_its_midst = has_typed_here
+                && !is_overlay
+                && control.percent[1] > 15
+                && !control.opens_by_affirming()
+                && view.controls.iter().filter(is_below).count() >= 3
+                && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
+            is_button && !is_about_a_part && !is_in_its_midst
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
                 // What comes up after a form's button is pressed is agreed to only if it asks for that.
@@ -109,9 +124,11 @@ impl Pursuit {
             Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
             None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
             None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
-            None if fields.len() > 1 => self.scroll_form("to look for the form's button".into()).or_else(|| {
-                matches!(wish.kind, Kind::Add | Kind::Rename).then(|| self.press(Step::Enter, wish, matcher))
-            }),
+            None if fields.len() > 1 || work.scrolls > 0 => {
+                self.scroll_form("to look for the form's button".into()).or_else(|| {
+                    matches!(wish.kind, Kind::Add | Kind::Rename).then(|| self.press(Step::Enter, wish, matcher))
+                })
+            }
             None => Some(self.press(Step::Enter, wish, matcher))
                 .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
         }

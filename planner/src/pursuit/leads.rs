@@ -4,6 +4,7 @@ use super::Pursuit;
 use super::candidates::{Candidate, LIKELY};
 use super::conventions::is_the_open_tab;
 use super::reading::{self, Reading};
+use super::rows::heads_a_section;
 use super::verify::Item;
 use crate::adviser::Hint;
 use crate::goal::{Kind, Wish};
@@ -162,6 +163,10 @@ impl Pursuit {
                 () if is_the_open_tab(control, view) => candidate.lead(),
                 // Each tab of the bottom bar is a whole part of the app, and one step away.
                 () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
+                // So is a drawer's row, though there are more of them.
+                () if view.is_drawer() && control.role == Role::Row => {
+                    candidate.lead() + PART_OF_THE_APP * if heads_a_section(control, view) { 2.0 } else { 0.3 }
+                }
                 () => {
                     candidate.lead()
                         + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }

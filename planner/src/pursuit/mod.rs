@@ -361,16 +361,15 @@ impl Pursuit {
         let intent = self.intents.front().map(|(_, intent)| intent.clone());
         let is_a_change = match &aim {
             Aim::Look(_) => false,
-            Aim::Commit(candidate) => candidate.changes_something(),
+            Aim::Commit(candidate) => self.progress.work.is_some() && candidate.changes_something(),
             Aim::Plain => *step == Step::Enter,
             _ => true,
         };
         self.changes.0.extend(is_a_change.then(|| step.to_string()));
         Ok(match (aim, intent) {
             (Aim::Look(candidate), intent) => {
-                if let Some(flipped) = self.flipped_by(&candidate, before) {
-                    self.changes.0.push(format!("{step}, which flipped it"));
-                    return Ok(Some(Step::Tap(flipped).because("looking at it has flipped it, so it is put back")));
+                if let Some(undoing) = self.put_back(&candidate, before) {
+                    return Ok(Some(undoing));
                 }
                 self.arrive(&candidate, before, has_changed);
                 intent
@@ -392,6 +391,13 @@ impl Pursuit {
             (Aim::Plain, _) => Some(Next::Done(String::new())),
             _ => None,
         })
+    }
+
+    /// The tap that undoes a look which has flipped a toggle.
+    fn put_back(&mut self, looked_at: &Candidate, before: &View) -> Option<Next> {
+        let flipped = self.flipped_by(looked_at, before)?;
+        self.changes.0.push(format!("tap {}, which flipped it", looked_at.control));
+        Some(Step::Tap(flipped).because("looking at it has flipped it, so it is put back"))
     }
 
     fn take(&mut self, step: Step, aim: Aim, reason: impl Into<String>) -> Next {

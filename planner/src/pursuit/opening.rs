@@ -84,6 +84,14 @@ impl Pursuit {
                     .is_none_or(|old| old.key() == control.key() && old.bounds != each.control.bounds)
                 && (each.is_target(wish, view) || each.lead() >= LIKELY && each.is_safe_to_open())
         };
+        // A list that has "Garden" among its rows is not yet "the garden project".
+        let is_still_listed = |each: &Candidate| {
+            matches!(each.control.role, Role::Row | Role::Link | Role::Tab)
+                && each.fit.spelled.meets(left - wish.fit(SAY_NOTHING).spelled)
+                && each.fit.precision() >= 0.5
+                && !each.control.is(State::Selected)
+                && each.toggle.is_none()
+        };
         let is_barred = view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
             && self.brief.values.for_field("password").is_some();
         // "Mail" is only a part of "the mail I have sent", unless the new screen speaks of the rest.
@@ -101,7 +109,7 @@ impl Pursuit {
             && !tapped.label.is_icon
             && !shown.holds(left)
             && left.len() <= tapped.fit.spelled.len() + 1;
-        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(goes_on))
+        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
             .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 }

@@ -112,18 +112,20 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
     let in_row =
         item.map(|item| (Some(item), picking(context.after(wish, title, &label_of(&(item.clone(), None))), item)));
     // In "search the archive for Oslo" the place comes before the box.
+    let fields = view.fields();
+    let has_another_box = fields.iter().any(|field| field.searches_other_than(wish, wish.objects - wish.values));
     let is_the_place = |control: &Control| {
         let fit = wish.fit(&control.label);
+        let is_plain =
+            matches!(control.role, Role::Row | Role::Tab) && fit.precision() == 1.0 && wish.objects.len() > 1;
         wish.kind == Kind::Search
-            && matches!(control.role, Role::Row | Role::Tab)
+            && (is_plain
+                || has_another_box && fit.precision() >= 0.5 && !matches!(control.role, Role::Text | Role::Field))
             && !control.is(State::Selected)
-            && fit.precision() == 1.0
             && fit.spelled == wish.objects
             && !context.spent.meets(wish.objects)
-            && wish.objects.len() > 1
     };
     let has_place = controls.iter().any(|(control, _)| is_the_place(control));
-    let fields = view.fields();
     let has_a_form = fields.iter().any(|field| !field.is_search_box(&view.controls));
     let form_button = sender(&view.controls, &fields).filter(|_| has_a_form).map(|button| button.bounds);
     let (mut candidates, mut below, mut title_chance) = (Vec::new(), 0.0, 0.0);
@@ -158,6 +160,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             if let Some(is_a_list) = only_unfolds(control, view) {
                 // A title with an arrow switches among lists or folders, one of which the goal may name.
                 let may_switch = control.percent[1] < TOP_BAR
+                    && view.title().is_none_or(|title| title.bounds == control.bounds || control.percent[0] < 50)
                     && !wish.fit(&control.label).spelled.meets(wish.names)
                     && !context.spent.holds(wish.names);
                 let least = match is_a_list {

@@ -125,6 +125,15 @@ pub(super) fn has_arrow(control: &Control, view: &View) -> bool {
     view.screen.elements.iter().any(is_its_arrow)
 }
 
+/// Whether an arrow at a row's end shows that it has rows of its own.
+pub(super) fn heads_a_section(row: &Control, view: &View) -> bool {
+    view.screen.elements.iter().any(|element| {
+        element.icon.as_deref().is_some_and(|icon| icon.starts_with("chevron") || icon == "dropdown")
+            && element.bounds.is_level_with(row.bounds)
+            && element.bounds.left > row.point.x
+    })
+}
+
 /// Whether its looks show that it only unfolds something, whatever its label: `true` for a drop-down with its arrow, and
 /// `false` for one of a numbered series of buttons, such as tabs or pages.
 pub(super) fn only_unfolds(control: &Control, view: &View) -> Option<bool> {

@@ -130,16 +130,16 @@ impl Pursuit {
             each.item.is_some() || each.fit.spelled.holds(wish.item - wish.item_kinds) || each.is_target(wish, view)
         };
         // What is opened may as well be a part of the app, which its search does not find.
+        let field = view.fields().into_iter().find(|field| field.is_search_box(&view.controls))?;
         let is_due = match wish.kind {
+            _ if field.searches_other_than(wish, wish.item_kinds - context.spent) => false,
             Kind::Delete | Kind::Rename => true,
             Kind::Add | Kind::Search => false,
             _ => progress.tried.len() >= LOOKS_BEFORE_A_QUERY,
         };
-        let field = view
-            .fields()
-            .into_iter()
-            .find(|field| field.is_search_box(&view.controls))
-            .filter(|_| is_due && !reading.candidates.iter().any(has_a_lead))?;
+        if !is_due || reading.candidates.iter().any(has_a_lead) {
+            return None;
+        }
         progress.query_box = Some(field.control.bounds);
         Some(field.fill(name).because("the app's search may find it"))
     }

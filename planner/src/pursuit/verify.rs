@@ -17,7 +17,7 @@ const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing 
 /// How much of its spelling a struck label keeps.
 const MISREAD: f64 = 0.5;
 /// Evidence may come late, or on the page before.
-const MAX_WAITS: usize = 3;
+pub(super) const MAX_WAITS: usize = 3;
 const MAX_LOOKS: usize = 8;
 
 /// An item of the user's as it stood in its list.
@@ -127,8 +127,12 @@ fn toggle_now<'a>(toggle: &Control, list: &View, view: &'a View) -> Option<&'a C
 /// A complaint can move a form's parts so far that it passes for another page.
 pub(super) fn is_same_form(view: &View, before: &View) -> bool {
     let title = |view: &View| view.title().map(|title| title.label.clone());
-    let fields = view.fields().len();
-    view.page == before.page || (fields > 0 && fields == before.fields().len() && title(view) == title(before))
+    let names = |view: &View| view.fields().into_iter().map(|field| field.name).collect::<Vec<_>>();
+    let (now, old) = (names(view), names(before));
+    let has_its_names =
+        now == old && now.iter().all(|name| !name.is_empty() && !name.to_lowercase().contains("search"));
+    view.page == before.page
+        || (!now.is_empty() && now.len() == old.len() && (title(view) == title(before) || has_its_names))
 }
 
 impl Pursuit {
@@ -277,7 +281,7 @@ impl Pursuit {
     }
 
     /// The evidence for a wish, or what is missing of it.
-    fn proof(&self, wish: &Wish, work: &Work) -> Result<Vec<String>, String> {
+    pub(super) fn proof(&self, wish: &Wish, work: &Work) -> Result<Vec<String>, String> {
         let view = &self.navigator.view;
         let mut evidence =
             work.checks.iter().map(|check| self.bears_out(wish, work, check)).collect::<Result<Vec<_>, _>>()?;

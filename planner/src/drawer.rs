@@ -1,0 +1,55 @@
+//! A drawer that has no scrim, so that the page beside it looks as live as its own rows.
+
+use tapsight_screen::{Rect, Role, Screen};
+
+/// Fewer rows than this may end at one edge by chance.
+const MIN_ROWS: usize = 3;
+
+/// The panel down one side of an upright screen that several rows fill from edge to edge.
+pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
+    let (width, height) = (screen.width as i32, screen.height as i32);
+    let rows = || screen.elements.iter().filter(|row| row.role == Role::Row && width < height).map(|row| row.bounds);
+    // Each row's gap to the panel's side of the screen, and its reach from there.
+    let depth = |spans: Vec<(i32, i32)>| {
+        let is_a_panels =
+            |(gap, reach): &(i32, i32)| *gap < width / 8 && (width * 2 / 5..width * 7 / 8).contains(reach);
+        let mut reaches: Vec<_> = spans.into_iter().filter(is_a_panels).map(|(_, reach)| reach).collect();
+        reaches.sort_unstable();
+        let middle = *reaches.get(reaches.len() / 2)?;
+        (reaches.iter().filter(|reach| (**reach - middle).abs() < width / 25).count() >= MIN_ROWS).then_some(middle)
+    };
+    let left = depth(rows().map(|row| (row.left, row.right)).collect()).map(|depth| Rect::new(0, 0, depth, height));
+    left.or_else(|| {
+        let depth = depth(rows().map(|row| (width - row.right, width - row.left)).collect())?;
+        Some(Rect::new(width - depth, 0, width, height))
+    })
+}
+
+/// Makes the panel the screen's overlay, and leaves out what lies beside it.
+pub(crate) fn confine(screen: &mut Screen, panel: Rect) {
+    screen.elements.retain(|element| panel.contains(element.bounds.centre()));
+    screen.texts.retain(|line| panel.contains(line.bounds.centre()));
+    screen.overlay = Some(panel);
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use tapsight_screen::Element;
+
+    use super::*;
+
+    fn rows(left: i32, right: i32) -> Screen {
+        let row = |at| Element::new(Role::Row, Rect::new(left, 100 + 50 * at, right, 140 + 50 * at));
+        Screen::new(400, 900, (0..4).map(row).collect())
+    }
+
+    proptest! {
+        #[test]
+        fn any_panel_is_found_on_its_side_and_a_pages_rows_are_none(depth in 160..340, margin in 0..20) {
+            prop_assert_eq!(side_panel(&rows(margin, depth)), Some(Rect::new(0, 0, depth, 900)));
+            prop_assert_eq!(side_panel(&rows(400 - depth, 400 - margin)), Some(Rect::new(400 - depth, 0, 400, 900)));
+            prop_assert_eq!(side_panel(&rows(margin, 400 - margin)), None);
+        }
+    }
+}

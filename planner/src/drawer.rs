@@ -25,6 +25,14 @@ pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
     })
 }
 
+/// Whether a row or a field runs from deep in the panel to well past it, as on a page that has taken its place.
+pub(crate) fn is_overrun(screen: &Screen, panel: Rect) -> bool {
+    screen.elements.iter().filter(|element| matches!(element.role, Role::Row | Role::Field)).any(|element| {
+        let inside = element.bounds.intersection(panel).width();
+        inside * 3 > panel.width() * 2 && element.bounds.width() - inside > screen.width as i32 / 8
+    })
+}
+
 /// Makes the panel the screen's overlay, and leaves out what lies beside it.
 pub(crate) fn confine(screen: &mut Screen, panel: Rect) {
     screen.elements.retain(|element| panel.contains(element.bounds.centre()));

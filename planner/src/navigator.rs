@@ -92,9 +92,10 @@ fn is_a_drawer(screen: &Screen) -> bool {
     })
 }
 
-fn keeps_most_of(before: &[Control], now: &[Control]) -> bool {
+/// One section may close as another opens.
+fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
     let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
-    2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() > named().count()
+    2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() >= named().count().max(1)
 }
 
 fn pull<'a>(controls: impl Iterator<Item = &'a Control>) -> Option<Step> {
@@ -184,7 +185,7 @@ impl Navigator {
     ) -> Result<View, MapError> {
         // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
         let mut controls = Control::all_of(&screen);
-        if let Some(panel) = self.drawer_on(&screen, step) {
+        if let Some(panel) = self.drawer_on(&screen, &controls, step) {
             controls.retain(|control| panel.contains(control.bounds.centre()));
             drawer::confine(&mut screen, panel);
         }
@@ -245,7 +246,7 @@ impl Navigator {
             {
                 self.drawer = Some((control.clone(), page));
                 self.drawers.insert(page);
-            } else if is_from_a_drawer && (is_a_drawer(&screen) || keeps_most_of(&self.view.controls, &controls)) {
+            } else if is_from_a_drawer && (is_a_drawer(&screen) || keeps_half_of(&self.view.controls, &controls)) {
                 self.drawers.insert(page);
             }
         }
@@ -254,13 +255,23 @@ impl Navigator {
     }
 
     /// The drawer that the menu icon has just opened, or that is still open.
-    fn drawer_on(&self, screen: &Screen, step: Option<&Step>) -> Option<Rect> {
+    fn drawer_on(&self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
         let was_open = self.view.screen.overlay.filter(|_| self.view.is_drawer());
         let is_due = |panel: &Rect| {
             step.and_then(Step::control).is_some_and(Control::is_the_menu_icon)
                 || was_open.is_some_and(|old| old.overlap(*panel) > 0.8)
         };
-        drawer::side_panel(screen).filter(is_due).filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
+        // A section may have too few rows to show its edge, and then the drawer's cross shows that it is still there.
+        let is_its_cross = |old: &Control| {
+            old.is_icon
+                && old.cancels()
+                && controls.iter().any(|now| now.label == old.label && now.bounds.contains(old.point))
+        };
+        let remains = |panel: &Rect| self.view.controls.iter().any(is_its_cross) && !drawer::is_overrun(screen, *panel);
+        drawer::side_panel(screen)
+            .filter(is_due)
+            .or(was_open.filter(remains))
+            .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
     }
 
     /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.

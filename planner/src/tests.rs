@@ -182,3 +182,37 @@ fn a_settings_name_that_stays_in_its_place_has_chosen_nothing() {
     let (tapped, _, end) = pursue(&app, "switch to the dark theme", AppMap::in_memory().unwrap());
     assert!(tapped[0] == "Dark theme" && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
 }
+
+#[test]
+fn a_list_of_the_right_kind_is_not_yet_the_item() {
+    let row = |label, to| (label, Role::Row, to);
+    let app =
+        vec![vec![("Albums", Role::Tab, 2)], vec![], vec![row("summer", 3), row("winter", 4)], vec![], vec![], vec![]];
+    assert_eq!(pursue(&app, "open the summer album", AppMap::in_memory().unwrap()).0, ["Albums", "summer"]);
+}
+
+#[test]
+fn a_field_is_not_overwritten_on_another_items_page() {
+    let types = |owner: &'static str| {
+        let shown =
+            screen(&vec![vec![(owner, Role::Text, 0), ("Email", Role::Field, 0), ("Phone", Role::Field, 0)]], 0);
+        let goal = "change the email of Ada King to ada@example.com".parse().unwrap();
+        let mut pursuit = Pursuit::new(&goal, brief(), AppMap::in_memory().unwrap());
+        (0..10).any(|_| {
+            let next = pursuit.next(&Observation::new(&shown, Effect::Unchanged), &mut Matcher::without_meaning());
+            matches!(next.unwrap(), Next::Take(decision) if matches!(decision.step, Step::Type { .. }))
+        })
+    };
+    assert_eq!([types("Account of Ada King"), types("Account of Tom Hall")], [true, false]);
+}
+
+#[test]
+fn an_editors_notes_are_no_warning_about_its_save() {
+    let harm = |button| {
+        let note = ("Untick this rather than erase the account", Role::Text, 0);
+        let shown =
+            screen(&vec![vec![("Name", Role::Field, 0), ("Town", Role::Field, 0), note, (button, Role::Button, 0)]], 0);
+        brief().policy.harm(&Control::all_of(&shown)[4], &shown, &mut Matcher::without_meaning()).is_some()
+    };
+    assert_eq!([harm("Save"), harm("Confirm")], [false, true]);
+}

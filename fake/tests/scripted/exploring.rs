@@ -11,7 +11,7 @@ use tapsight_survey::{Findings, FlawKind, Options};
 use crate::support::{all_text_in, flow, run_file, shop};
 
 fn explore(phone: &FakePhone, options: &Options) -> Findings {
-    tapsight_survey::explore(&mut phone.agent(), APP, options, &mut |_| {}).unwrap()
+    tapsight_survey::explore(&mut phone.agent(), APP, options, &mut |step| println!("{step}")).unwrap()
 }
 
 #[test]

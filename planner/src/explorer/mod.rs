@@ -48,6 +48,9 @@ pub struct Explorer {
     unfolded: HashSet<String>,
     /// The controls that a tap on an icon has just brought up on the same screen.
     dropped_down: Vec<String>,
+    /// The part of the app that each screen is in, known by the screen that a drawer's row opens; and the steps spent there.
+    parts: HashMap<PageId, PageId>,
+    effort: HashMap<PageId, usize>,
     /// The likely moves are used up, so it tries the unlikely ones too.
     is_thorough: bool,
     /// How many screens it knew when it last started afresh for want of moves.
@@ -95,6 +98,8 @@ impl Explorer {
             ends_seen: HashSet::new(),
             unfolded: HashSet::new(),
             dropped_down: Vec::new(),
+            parts: HashMap::new(),
+            effort: HashMap::new(),
             is_thorough: false,
             known_at_fresh_start: None,
         }
@@ -253,6 +258,7 @@ impl Explorer {
         let step = self.last.take().filter(|step| !was_away || *step == Step::Restart);
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         self.weigh_new_controls();
+        self.count_effort(before.page);
         let view = &self.navigator.view;
         self.record.visit(view.page);
         if view.page != before.page {
@@ -303,6 +309,14 @@ impl Explorer {
         }
         self.record.note(before.page, &made, outcome, before.fingerprint);
         Ok(())
+    }
+
+    fn count_effort(&mut self, from: PageId) {
+        let (page, drawers) = (self.navigator.view.page, &self.navigator.drawers);
+        let part = if drawers.contains(&from) { Some(page) } else { self.parts.get(&from).copied() };
+        if let Some(part) = part.filter(|_| !drawers.contains(&page)) {
+            *self.effort.entry(*self.parts.entry(page).or_insert(part)).or_default() += 1;
+        }
     }
 
     /// Before a form's button is pressed, its fields are filled.

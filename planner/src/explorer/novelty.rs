@@ -21,6 +21,8 @@ const LONG_LIST: usize = 8;
 const ENTRANCE: usize = 6;
 /// The value of a drawer's row, and of the icon that may open one. A drawer lists an app's parts, so it comes first.
 const IN_A_DRAWER: f32 = 1.9;
+/// This many steps in one part of an app halve the value of its moves, so that no part takes the whole budget.
+const PART_STEPS: f32 = 15.0;
 /// The value of what is tried only when all else is done.
 const UNLIKELY: f32 = 0.05;
 
@@ -131,6 +133,8 @@ impl Explorer {
             else {
                 continue;
             };
+            let effort =
+                self.parts.get(&page).and_then(|part| self.effort.get(part)).map_or(0.0, |steps| *steps as f32);
             for (made, value) in Ground::of(self, page, &entrances).moves() {
                 let known = reputations.get(&made).filter(|_| {
                     (made.key().is_some() || made == Move::Pull) && self.record.trial(page, &made).is_none()
@@ -143,7 +147,7 @@ impl Explorer {
                 if self.spent.get(&(page, made.clone())).is_none_or(|spent| *spent <= length + SLACK) {
                     // Without this, two controls at the ends of a list would each draw it away from the other.
                     let resolve = f32::from(self.heading_for.as_ref() == Some(&(page, made.clone()))) * 0.4;
-                    let value = value * (1.0 - worn + chance) * (1.0 + resolve);
+                    let value = value * (1.0 - worn + chance) * (1.0 + resolve) / (1.0 + effort / PART_STEPS);
                     choices.push((value / (1.0 + PER_STEP * length as f32), page, made));
                 }
             }

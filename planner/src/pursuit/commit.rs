@@ -7,7 +7,7 @@ use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
 use super::rows::has_arrow;
 use super::scales::{self, Stepper};
-use super::verify::{Check, Item, MAX_WAITS};
+use super::verify::{Check, Item};
 use super::{Aim, Pursuit, Turn};
 use crate::form::sender;
 use crate::goal::{Intent, Kind, Wish};
@@ -317,13 +317,7 @@ impl Pursuit {
             && work.evidence.is_empty()
             && view.fields().iter().all(|field| field.is_search_box(&view.controls) || work.origin.page == view.page)
             && self.proof(wish, work).is_err();
-        // A Delete that does nothing, however long it is given, was a column's heading or the like.
-        let is_a_dud = wish.kind == Kind::Delete
-            && work.waits == MAX_WAITS
-            && work.confirmations == 0
-            && matches!(work.checks[..], [Check::Used { has_changed: false, .. }])
-            && view.fingerprint == work.origin.fingerprint;
-        self.progress.work.take_if(|_| is_a_look || is_a_dud)
+        self.progress.work.take_if(|_| is_a_look)
     }
 
     /// Whether the screen is the target's own, or one that the target opened, and has not been sent.

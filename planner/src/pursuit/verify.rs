@@ -17,7 +17,7 @@ const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing 
 /// How much of its spelling a struck label keeps.
 const MISREAD: f64 = 0.5;
 /// Evidence may come late, or on the page before.
-pub(super) const MAX_WAITS: usize = 3;
+const MAX_WAITS: usize = 3;
 const MAX_LOOKS: usize = 8;
 
 /// An item of the user's as it stood in its list.

@@ -216,3 +216,17 @@ fn an_editors_notes_are_no_warning_about_its_save() {
     };
     assert_eq!([harm("Save"), harm("Confirm")], [false, true]);
 }
+
+#[test]
+fn a_bar_that_names_the_section_is_not_the_sections_own_page() {
+    let app = vec![
+        vec![("Garden: Open day", Role::Text, 1)],
+        vec![("Open day", Role::Text, 1)],
+        vec![],
+        vec![],
+        vec![],
+        vec![],
+    ];
+    let (tapped, _, end) = pursue(&app, "open the Garden project", AppMap::in_memory().unwrap());
+    assert!(tapped[0] == "Garden: Open day" && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+}

@@ -71,11 +71,11 @@ impl Pursuit {
             let opens = |other: &Control| {
                 other.label == control.label && other.role == Role::Row && other.toggle(&view.controls).is_none()
             };
+            let has_more_to_show = view.controls.iter().any(opens) || (target.is_item() && wish.verb == "open");
             // Nothing more will show whether it is the right one, and a field's text is no place.
-            let is_it = !view.controls.iter().any(opens)
-                && !(target.is_item() && wish.verb == "open")
+            let is_it = !has_more_to_show
                 && (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
-                    || target.fit.precision() < 1.0 && target.score.target >= SURE)
+                    || target.fit.precision() < 1.0 && target.score.target >= SURE && wish.names.is_empty())
                 && !(control.role == Role::Field
                     && view
                         .fields()

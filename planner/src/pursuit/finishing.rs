@@ -10,7 +10,7 @@ use crate::goal::{Intent, Kind, Wish};
 use crate::terms::WordSet;
 use crate::{Control, Move, Next, Step};
 use tapsight_matching::Matcher;
-use tapsight_screen::Role;
+use tapsight_screen::{Direction, Role};
 
 /// These bound a form, whatever it keeps showing.
 const MAX_CONFIRMATIONS: usize = 4;
@@ -28,8 +28,13 @@ impl Pursuit {
         let is_left_to_the_goal =
             matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
                 && work.is_unsent;
-        let needs_sending =
-            wish.must_finish || (has_typed_here && wish.kind != Kind::Choose) || (is_overlay && work.typed.is_empty());
+        // In "open my account and change the name" an earlier part of the goal has opened it.
+        let was_opened_for_it =
+            self.intents.len() == 1 && self.route.0.first().is_some_and(|(first, _)| *first != view.page);
+        let needs_sending = wish.must_finish
+            || (has_typed_here && was_opened_for_it)
+            || (has_typed_here && wish.kind != Kind::Choose)
+            || (is_overlay && work.typed.is_empty());
         let is_ours =
             |control: &Control| needs_sending || view.page != start.page || start.control(&control.key()).is_none();
         // An empty form is not sent, nor one that lacks what the goal names.
@@ -66,6 +71,7 @@ impl Pursuit {
         };
         let may_be_hidden =
             self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
+        let may_go_on = fields.len() > 1 && !is_overlay && view.is_full() && self.navigator.can_scroll(Direction::Down);
         let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
         let worth = |each: &Candidate| {
             let repeats_the_verb = is_overlay
@@ -76,6 +82,7 @@ impl Pursuit {
             // Under a keyboard, the first button past the fields may be one more of the form's parts.
             let is_sender = has_typed_here
                 && !may_be_hidden
+                && !may_go_on
                 && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
             each.score.confirms
                 + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
@@ -102,8 +109,8 @@ impl Pursuit {
             let is_in_its_midst = has_typed_here
                 && !is_overlay
                 && control.percent[1] > 15
-                && !control.opens_by_affirming()
-                && view.controls.iter().filter(is_below).count() >= 3
+                && (control.is_icon || !control.opens_by_affirming())
+                && view.controls.iter().filter(is_below).count() >= if control.is_icon { 1 } else { 3 }
                 && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
             is_button && !is_about_a_part && !is_in_its_midst
                 && is_ours(control)

@@ -3,11 +3,12 @@
 use super::Pursuit;
 use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
+use super::rows::has_arrow;
 use crate::goal::{Kind, Wish};
 use crate::navigator::View;
 use crate::scorer::Context;
 use crate::terms::is_in;
-use crate::{Next, Secrets};
+use crate::{Control, Next, Secrets};
 use tapsight_screen::{Role, State};
 
 /// Words of a goal that name no place.
@@ -40,7 +41,17 @@ impl Pursuit {
                     || each.fit.precision() > fit.precision()
                     || each.toggle.is_some())
         };
-        (wish.kind == Kind::Open && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))
+        // A drop-down in the bar stays the same from page to page, and "Go to…" there asks and does not tell.
+        let is_a_switcher = has_arrow(&Control::of(title, &view.screen), view)
+            || title.label.ends_with(['…', '.']) && fit.precision() < 1.0;
+        // "Garden: Open day" opens the open day, though the bar there may say "Garden".
+        let is_about_more = view.opened_by.as_ref().is_some_and(|row| {
+            let rest = row.strip_prefix(&title.label).map(|rest| rest.trim_start_matches([':', ' ', '-']));
+            view.screen.live_texts().any(|line| Some(line.text.as_str()) == rest)
+        });
+        let is_sound =
+            !is_about_more && (!is_a_switcher || fit.precision() == 1.0 && fit.spelled.holds(wish.content()));
+        (wish.kind == Kind::Open && is_sound && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))
             .then(|| Next::Done(format!("the screen is titled {:?}", title.label)))
     }
 
@@ -71,6 +82,16 @@ impl Pursuit {
                 Next::Done(format!("{control} is {}", if is_a_heading { "on the screen" } else { "selected" }))
             });
         }
+        // "The tasks of Garden" lie behind Garden. A list of tasks that was passed on the way to it says nothing of this page.
+        let is_its_owner = wish.phrase.contains(" of ")
+            && !tapped.fit.spelled.is_empty()
+            && (wish.names - wish.item).holds(tapped.fit.spelled)
+            && !wish.fit(self.title()).spelled.meets(wish.item);
+        if is_its_owner {
+            let context = &mut self.progress.visits.entry(view.page).or_default().context;
+            context.spent = context.spent - wish.item;
+            return None;
+        }
         let left = wish.content() - tapped.after.spent - wish.fit(self.title()).spelled - wish.fit("all every").spelled;
         let reading = reading::read(wish, &tapped.after, view, None);
         let goes_on = |each: &Candidate| {
@@ -92,6 +113,9 @@ impl Pursuit {
                 && !each.control.is(State::Selected)
                 && each.toggle.is_none()
         };
+        // Links that bars divide may be read as one, and then the tap may have met another of them.
+        let is_one_of_several =
+            control.label.contains('|') && !wish.fit(self.title()).spelled.meets(tapped.fit.spelled);
         let is_barred = view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
             && self.brief.values.for_field("password").is_some();
         // "Mail" is only a part of "the mail I have sent", unless the new screen speaks of the rest.
@@ -109,7 +133,10 @@ impl Pursuit {
             && !tapped.label.is_icon
             && !shown.holds(left)
             && left.len() <= tapped.fit.spelled.len() + 1;
-        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
-            .then(|| Next::Done(format!("{control} opened a new screen")))
+        (!is_barred
+            && !is_one_of_several
+            && !is_only_a_part
+            && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
+        .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 }

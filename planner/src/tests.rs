@@ -193,17 +193,16 @@ fn a_list_of_the_right_kind_is_not_yet_the_item() {
 
 #[test]
 fn a_field_is_not_overwritten_on_another_items_page() {
-    let types = |owner: &'static str| {
-        let shown =
-            screen(&vec![vec![(owner, Role::Text, 0), ("Email", Role::Field, 0), ("Phone", Role::Field, 0)]], 0);
-        let goal = "change the email of Ada King to ada@example.com".parse().unwrap();
+    let types = |owner: &str| {
+        let shown = screen(&vec![vec![], vec![("Email", Role::Field, 1), ("Phone", Role::Field, 1)]], 1);
+        let goal = format!("change the email of {owner} to ada@example.com").parse().unwrap();
         let mut pursuit = Pursuit::new(&goal, brief(), AppMap::in_memory().unwrap());
         (0..10).any(|_| {
             let next = pursuit.next(&Observation::new(&shown, Effect::Unchanged), &mut Matcher::without_meaning());
             matches!(next.unwrap(), Next::Take(decision) if matches!(decision.step, Step::Type { .. }))
         })
     };
-    assert_eq!([types("Account of Ada King"), types("Account of Tom Hall")], [true, false]);
+    assert_eq!([types("Garden"), types("Cellar")], [true, false]);
 }
 
 #[test]

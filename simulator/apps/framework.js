@@ -8,13 +8,16 @@
   let panned = null;
 
   addEventListener("focusin", () => (keyboardDismissed = false), true);
-  addEventListener("click", (event) => event.target.matches?.(TYPABLE) && (keyboardDismissed = false), true);
+  addEventListener("click", (event) => event.composedPath()[0].matches?.(TYPABLE) && (keyboardDismissed = false), true);
   addEventListener("DOMContentLoaded", () => {
     // A screenshot closes a native <select>, so its list is drawn in the page.
     const sheet = new CSSStyleSheet();
     sheet.replaceSync("select, ::picker(select) { appearance: base-select !important } * { -webkit-tap-highlight-color: transparent }");
     document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   });
+
+  // A web component keeps its field in a tree of its own.
+  const focused = (root = document) => (root.activeElement?.shadowRoot && focused(root.activeElement.shadowRoot)) || root.activeElement;
 
   // Slides the page up when the keyboard would cover the focused field, as adjustPan does.
   const pan = (field, keyboardHeight) => {
@@ -66,7 +69,7 @@
     crash: (exception) => requests.push({ crash: exception }),
 
     poll(keyboardHeight) {
-      const field = !keyboardDismissed && document.activeElement?.matches(TYPABLE) ? document.activeElement : null;
+      const field = !keyboardDismissed && focused()?.matches(TYPABLE) ? focused() : null;
       pan(field, keyboardHeight);
       return [Boolean(field), requests.splice(0, 1)];
     },

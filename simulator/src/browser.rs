@@ -1,5 +1,7 @@
 //! Headless Chromium over its DevTools socket, with no route but loopback.
 
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::net::TcpStream;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -33,8 +35,10 @@ pub(crate) struct Page {
 pub(crate) struct Browser {
     socket: WebSocket<TcpStream>,
     calls: u64,
-    /// The page whose painting is watched, its latest small picture, and how often that has changed.
-    watched: (String, Value, u64),
+    /// The page whose painting is watched, and a hash of its latest small picture.
+    watched: (String, u64),
+    /// The screen that each page has been given, by its session.
+    metrics: HashMap<String, Value>,
 }
 
 impl Browser {
@@ -72,6 +76,7 @@ impl Browser {
                         socket: tungstenite::client(format!("ws://127.0.0.1:{port}{path}"), stream)?.0,
                         calls: 0,
                         watched: Default::default(),
+                        metrics: HashMap::new(),
                     },
                     process,
                 ));
@@ -116,23 +121,23 @@ impl Browser {
         }
     }
 
-    fn note_paint(&mut self, mut event: Value) -> Result<()> {
-        let (_, known, count) = &mut self.watched;
-        // A screenshot paints the page again, unchanged.
-        *count += u64::from(std::mem::replace(known, event["params"]["data"].take()) != *known);
+    fn note_paint(&mut self, event: Value) -> Result<()> {
+        if event["sessionId"] == self.watched.0 {
+            self.watched.1 = BuildHasherDefault::<DefaultHasher>::new().hash_one(event["params"]["data"].as_str());
+        }
         let params = json!({"sessionId": event["params"]["sessionId"]});
         let thanks =
             json!({"id": 0, "method": "Page.screencastFrameAck", "params": params, "sessionId": event["sessionId"]});
         Ok(self.socket.send(Message::text(thanks.to_string()))?)
     }
 
-    /// A number that grows when the page's picture changes, as heard during other calls. It costs far less than a screenshot.
-    pub(crate) fn paints(&mut self, page: &Page) -> Result<u64> {
+    /// A number that stands for the page's picture, as heard of during other calls. It costs far less than a screenshot.
+    pub(crate) fn likeness(&mut self, page: &Page) -> Result<u64> {
         if self.watched.0 != page.session {
-            self.call(Some(page), "Page.startScreencast", json!({"quality": 50, "maxWidth": 460, "maxHeight": 460}))?;
-            self.watched = (page.session.clone(), Value::Null, self.watched.2 + 1);
+            self.watched = (page.session.clone(), fastrand::u64(..));
+            self.call(Some(page), "Page.startScreencast", json!({"quality": 70}))?;
         }
-        Ok(self.watched.2)
+        Ok(self.watched.1)
     }
 
     pub(crate) fn new_page(&mut self) -> Result<Page> {
@@ -159,6 +164,7 @@ impl Browser {
     }
 
     pub(crate) fn close_page(&mut self, page: &Page) -> Result<()> {
+        self.metrics.remove(&page.session);
         self.call(None, "Target.closeTarget", json!({"targetId": page.target})).map(drop)
     }
 
@@ -176,8 +182,20 @@ impl Browser {
         Ok(reply["result"]["value"].take())
     }
 
+    /// Gives the page a screen of these metrics.
+    pub(crate) fn emulate(&mut self, page: &Page, metrics: Value) -> Result<()> {
+        self.metrics.insert(page.session.clone(), metrics.clone());
+        self.insist(page, "Emulation.setDeviceMetricsOverride", metrics, |_| true).map(drop)
+    }
+
     pub(crate) fn screenshot(&mut self, page: &Page) -> Result<Vec<u8>> {
+        let first = self.calls + 1;
         let reply = self.insist(page, "Page.captureScreenshot", json!({"optimizeForSpeed": true}), |_| true)?;
+        // A screenshot scales the page and puts it back. One taken during another puts back the scaled state, and then
+        // every touch lands elsewhere.
+        if let Some(metrics) = self.metrics.get(&page.session).filter(|_| self.calls > first).cloned() {
+            self.emulate(page, metrics)?;
+        }
         Ok(STANDARD.decode(reply["data"].as_str().unwrap_or_default())?)
     }
 

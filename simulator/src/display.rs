@@ -64,7 +64,7 @@ impl Display {
     fn fit(&mut self, page: &Page, bars: u32) -> Result<()> {
         let (width, height) = self.turned(NATURAL_DP);
         let metrics = json!({"width": width, "height": height - bars, "deviceScaleFactor": RATIO, "mobile": true});
-        self.browser.call(Some(page), "Emulation.setDeviceMetricsOverride", metrics).map(drop)
+        self.browser.emulate(page, metrics)
     }
 
     /// Lays the system's page out as it now shows.

@@ -170,6 +170,21 @@ fn an_independent_client_understands_the_simulators_server() {
 }
 
 #[test]
+fn touches_land_true_after_a_page_has_stalled_a_screenshot() {
+    let phone = Phone::at("home");
+    phone.show("<button style='margin: 500px 100px' onclick='globalThis.isHit = true'>Continue</button>").js(
+        "const poll = android.poll;
+        android.poll = (height) => {
+            android.poll = poll;
+            setTimeout(() => { for (const end = Date.now() + 4500; Date.now() < end; ); });
+            return poll(height);
+        }; 0",
+    );
+    phone.run(&["tap", "Continue"]);
+    assert_eq!(phone.js("globalThis.isHit"), true);
+}
+
+#[test]
 fn a_users_web_build_is_an_app() {
     let build = Workspace::new()
         .file("index.html", "<meta name=viewport content='width=device-width'><h1><a href='/más/'>Open the shop</a></h1>")

@@ -1,5 +1,6 @@
 //! scrcpy's server, as `app_process` would run it: a video socket and a control socket.
 
+mod camera;
 mod control;
 mod encoder;
 mod video;

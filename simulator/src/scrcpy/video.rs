@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use image::RgbaImage;
 
+use super::camera::Camera;
 use super::encoder;
 use crate::Habit;
 use crate::run::Shared;
 
 /// Each look at Chromium costs processor time that a real phone would not take from its host.
-const POLL: Duration = Duration::from_millis(40);
+const POLL: Duration = Duration::from_millis(20);
 const REPEAT_AFTER: Duration = Duration::from_millis(100);
 const MOST_REPEATS: u32 = 10;
 const REAL_LAG: Duration = Duration::from_millis(60);
@@ -22,45 +23,20 @@ const REAL_LAG: Duration = Duration::from_millis(60);
 const CONFIGURATION: [u8; 2] = [7, 8];
 const KEY_FRAME: u8 = 5;
 
-/// All that the picture depends on.
-#[derive(PartialEq)]
-struct Looks {
-    paints: u64,
-    app: &'static str,
-    rotation: u8,
-    has_keyboard: bool,
-    is_black: bool,
-}
-
-fn picture_if_changed(shared: &Shared, known: &mut Option<Looks>) -> Result<Option<RgbaImage>> {
-    let is_black = shared.faults().secure;
-    let mut phone = shared.phone();
-    if phone.is_touched {
-        return Ok(None);
-    }
-    let (has_keyboard, page) = (phone.catch_up()?, phone.page()?);
-    let (paints, rotation) = (phone.display.browser.paints(&page)?, phone.display.rotation);
-    let looks = Some(Looks { paints, app: phone.foreground, rotation, has_keyboard, is_black });
-    if std::mem::replace(known, looks) == *known {
-        return Ok(None);
-    }
-    phone.display.picture(Some(&page).filter(|_| !is_black), has_keyboard && !is_black).map(Some)
-}
-
 fn kind(unit: &[u8]) -> u8 {
     unit.iter().skip_while(|&&byte| byte == 0).nth(1).map_or(0, |header| header & 31)
 }
 
 pub(super) fn send(shared: &Shared, mut socket: &UnixStream, is_version_4: bool, has_ended: &AtomicBool) -> Result<()> {
     let (mut encode, start) = (encoder::new()?, Instant::now());
-    let (mut looks, mut size, mut sent, mut repeats) = (None, None, start, 0);
+    let (mut camera, mut size, mut sent, mut repeats) = (Camera::default(), None, start, 0);
     socket.write_all(format!("{:\0<64}h264", "Simulated").as_bytes())?;
     while !has_ended.load(Ordering::Relaxed) && !shared.has(Habit::StreamEnds) {
         sleep(POLL);
         if shared.has(Habit::StreamFreezes) {
             continue;
         }
-        let (taken, mut picture) = (Instant::now(), picture_if_changed(shared, &mut looks)?);
+        let (taken, mut picture) = (Instant::now(), camera.picture_if_changed(shared)?);
         match &mut picture {
             Some(picture) if shared.has(Habit::StreamIsUpsideDown) => image::imageops::flip_vertical_in_place(picture),
             None if repeats == MOST_REPEATS || sent.elapsed() < REPEAT_AFTER => continue,

@@ -6,7 +6,7 @@ use tapsight_executor::{Capture, Device, DeviceError, Server, is_same};
 use tapsight_matching::Matcher;
 use tapsight_perception::{ModelError, Options, Perceiver};
 use tapsight_planner::{Control, Effect, Observation, Secrets};
-use tapsight_screen::{Frame, Point, Screen};
+use tapsight_screen::{Frame, Point, Rect, Screen};
 
 use crate::hierarchy::Hierarchy;
 use crate::{AgentError, CrashWatch};
@@ -102,6 +102,8 @@ pub struct Agent {
     pub(crate) rested: Option<(Frame, Instant)>,
     /// How long the last check before a touch took.
     pub(crate) check_time: Duration,
+    /// The place in a list where a touch may have missed, for as long as that list keeps moving.
+    pub(crate) restless: Option<Rect>,
 }
 
 impl Agent {
@@ -135,6 +137,7 @@ impl Agent {
             passing,
             rested: None,
             check_time: Duration::ZERO,
+            restless: None,
         })
     }
 

@@ -154,6 +154,7 @@ impl Agent {
         mut sight: Sight,
         timeout: Duration,
     ) -> Result<(Element, Sight), AgentError> {
+        sight = self.after_the_next_move(sight)?;
         let (start, mut moving, mut may_wait) = (self.now(), None, true);
         loop {
             let found = self.wait_from(sight, timeout.saturating_sub(self.since(start)), |agent, look| {
@@ -293,7 +294,9 @@ impl Agent {
         if let Some(views) = views {
             self.hierarchy.latest = Some((settled.frame.clone(), self.now(), Ok(views)));
         }
-        let first = settled.first.clone();
+        // A stream's first frames may be from before the touch landed.
+        let first_change = settled.passing.first().unwrap_or(&settled.frame);
+        let first = if self.device.is_streaming() { first_change } else { &settled.first }.clone();
         Ok((self.note_effect(before, settled), first))
     }
 

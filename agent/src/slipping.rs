@@ -1,14 +1,16 @@
-//! Noticing that a touch may have hit another row, because a list reordered itself just then.
+//! Noticing that a touch may have hit another row, because a list reordered itself just then, and timing the next.
 
 use std::time::Duration;
 
+use tapsight_executor::is_unchanged;
 use tapsight_planner::Control;
 use tapsight_screen::{Element, Frame, Rect, Role};
 
-use crate::{Agent, AgentError};
+use crate::{Agent, AgentError, Sight};
 
 /// A list that the touch itself reordered stays still for this long.
 const RESTLESS_WITHIN: Duration = Duration::from_secs(3);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(15);
 const SAMPLES: [i32; 2] = [24, 6];
 /// In levels of green: the least that tells ink from paper, and the most that compression changes on average.
 const LEAST_CONTRAST: u8 = 60;
@@ -34,6 +36,21 @@ fn has_shifted(area: Rect, before: &Frame, after: &Frame) -> bool {
 }
 
 impl Agent {
+    /// A list that keeps reordering is calmest just after it has moved, and a stream is quick enough to use that.
+    pub(crate) fn after_the_next_move(&mut self, sight: Sight) -> Result<Sight, AgentError> {
+        let Some(area) = self.restless.take().filter(|_| self.device.is_streaming()) else { return Ok(sight) };
+        let (start, known) = (self.now(), self.device.capture()?);
+        while self.since(start) < RESTLESS_WITHIN {
+            self.device.clock().sleep(BETWEEN_LOOKS);
+            let frame = self.device.capture()?;
+            if !is_unchanged(&known, &frame, area) {
+                self.restless = Some(area);
+                return self.perceive_next(frame);
+            }
+        }
+        self.glance()
+    }
+
     /// Fails if, in the `first` frame after a touch, its target has given its place to another, and then moves again by itself.
     pub(crate) fn check_aim(
         &mut self,
@@ -56,6 +73,7 @@ impl Agent {
             // The touch's own animation may still have been running in the first frame.
             let Some(now) = moved.find_again(&self.look()?.screen) else { break };
             if !place.get_or_insert(now.bounds).contains(now.point) {
+                self.restless = Some(target.bounds);
                 return Err(AgentError::MayHaveMissed { target: control.to_string(), other: heir.to_string() });
             }
         }

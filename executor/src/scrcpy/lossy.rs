@@ -48,7 +48,7 @@ fn has_changed(held: &Frame, new: &Frame, block: Rect) -> bool {
 /// `new`, with the pixels of `held` wherever only compression tells them apart. What did not change is then the same to
 /// the bit, as in screenshots, so stillness shows and perception's caches hit.
 pub(super) fn steadied(held: &Frame, new: &Frame) -> Frame {
-    if held.bounds() != new.bounds() {
+    if held.bounds() != new.bounds() || held == new {
         return new.clone();
     }
     let mut pixels = None;

@@ -116,12 +116,16 @@ impl Streamed {
     }
 
     /// `None` where `screencap` must answer.
-    fn streamed_frame(&self, device: &Device) -> Result<Option<Frame>, DeviceError> {
+    fn streamed_frame(
+        &self,
+        device: &Device,
+        take: impl FnOnce(&Stream) -> Result<Option<Frame>, DeviceError>,
+    ) -> Result<Option<Frame>, DeviceError> {
         if device.wants_exact_frames {
             return Ok(None);
         }
         let Some(stream) = self.stream_if_any(device)? else { return Ok(None) };
-        let frame = stream.next_frame(device, &self.screencap)?;
+        let frame = take(&stream)?;
         // The stream may have ended meanwhile. It is also black on a display that a fold has turned off.
         Ok(self.stream_if_any(device)?.and(frame).filter(|frame| !frame.is_black()))
     }
@@ -139,7 +143,8 @@ impl Streamed {
 
 impl FrameSource for Streamed {
     fn capture(&self, device: &Device) -> Result<Frame, DeviceError> {
-        self.streamed_frame(device)?.map_or_else(|| self.screencap.capture(device), Ok)
+        self.streamed_frame(device, |stream| stream.latest_frame(device, &self.screencap))?
+            .map_or_else(|| self.screencap.capture(device), Ok)
     }
 
     fn capture_ahead(
@@ -148,7 +153,7 @@ impl FrameSource for Streamed {
         gap: Duration,
         preview: crate::Preview,
     ) -> Result<Vec<Frame>, DeviceError> {
-        self.streamed_frame(device)?
+        self.streamed_frame(device, |stream| stream.next_frame(device, &self.screencap, preview))?
             .map_or_else(|| self.screencap.capture_ahead(device, gap, preview), |frame| Ok(vec![frame]))
     }
 

@@ -12,12 +12,14 @@ use super::video::Video;
 use super::{lock, lossy, no_stream, server};
 use crate::adb::AdbShell;
 use crate::screencap::Screencap;
-use crate::{Device, DeviceError, FrameSource, input};
+use crate::{Device, DeviceError, FrameSource, Preview, input};
 
 /// A picture that arrives this soon after an input was taken before it.
 const LAG: Duration = Duration::from_millis(80);
 /// An encoder repeats a still picture a few times, 100 ms apart, and then sends nothing.
 const QUIET: Duration = Duration::from_millis(500);
+/// What moves does so in each frame of the display, so this long without a picture suggests that it has stopped.
+const PAUSE: Duration = Duration::from_millis(35);
 /// The screen may change between a screenshot and the picture that it is compared with.
 const COMPARISONS: usize = 3;
 
@@ -86,10 +88,26 @@ impl Stream {
         self.video.end().map_or(Ok(()), |cause| Err(no_stream(cause)))
     }
 
-    /// A picture that is newer than the last one given and than the last input, unless the screen is still.
-    pub(super) fn next_frame(&self, device: &Device, screencap: &Screencap) -> Result<Option<Frame>, DeviceError> {
+    /// The latest picture, at once, unless an input has still to show in it.
+    pub(super) fn latest_frame(&self, device: &Device, screencap: &Screencap) -> Result<Option<Frame>, DeviceError> {
+        if lock(&self.times).is_unanswered {
+            return self.next_frame(device, screencap, &mut |_| {});
+        }
+        Ok(self.video.picture().map(|picture| picture.frame))
+    }
+
+    /// A picture that is newer than the last one given and than the last input, unless the screen is still. If the
+    /// motion seems to have ended, the last one goes to `preview` meanwhile.
+    pub(super) fn next_frame(
+        &self,
+        device: &Device,
+        screencap: &Screencap,
+        preview: Preview,
+    ) -> Result<Option<Frame>, DeviceError> {
         let mut times = lock(&self.times);
         let since = times.known_until;
+        let latest = self.video.wait(since + PAUSE, |picture| picture.arrived > since);
+        latest.filter(|picture| picture.arrived == since).inspect(|picture| preview(&picture.frame));
         let Some(picture) = self.video.wait(since + QUIET, |picture| picture.arrived > since) else { return Ok(None) };
         // An input without effect sends no picture, but nor does an encoder that has hung.
         if std::mem::take(&mut times.is_unanswered) && picture.arrived <= since {

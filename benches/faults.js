@@ -43,7 +43,9 @@ function ring() {
 }
 
 const narrow = (label, overflow) => button(label, () => report("Noted"), { style: `width: 150px; padding: 0 0 0 20px; white-space: nowrap; overflow: hidden; text-overflow: ${overflow}` });
-const pinned = (caption) => element("div", { style: "position: fixed; inset: auto 24px 24px" }, field(caption, {}));
+// As with Android's `adjustNothing`, the page does not slide up for the keyboard.
+const rigid = () => element("style", {}, "html { translate: none !important }");
+const pinned = (caption) => element("div", { style: "position: fixed; inset: auto 24px 24px" }, rigid(), field(caption, {}));
 
 page("Offers");
 page("Licences");

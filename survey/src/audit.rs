@@ -4,6 +4,7 @@ use tapsight_agent::Sight;
 use tapsight_planner::PageId;
 use tapsight_screen::{Affordance, Element, Rect, Role, Screen, TextLine};
 
+use crate::overprint::is_overprinted;
 use crate::targets::is_filled;
 use crate::{Flaw, FlawKind, raw_text};
 
@@ -89,6 +90,8 @@ pub(crate) fn flaws(sight: &Sight, page: PageId, title: &str) -> Vec<Flaw> {
         if let Some(other) = under.filter(|other| !line.text.contains(&other.text) && !other.text.contains(&line.text))
         {
             note(FlawKind::Overlap, line.bounds.union(other.bounds), &format!("it lies on {:?}", other.text));
+        } else if is_overprinted(line, &sight.frame) {
+            note(FlawKind::Overlap, line.bounds, "it is two texts, one over the other");
         } else if line.confidence < SURE_READING {
         } else if let Some(kind) = raw_text::kind_in(&line.text) {
             note(FlawKind::RawText, line.bounds, kind);

@@ -13,6 +13,7 @@ mod changes;
 mod confirming;
 mod crashes;
 mod findings;
+mod overprint;
 mod raw_text;
 mod replay;
 mod report;

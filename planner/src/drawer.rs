@@ -2,8 +2,12 @@
 
 use tapsight_screen::{Rect, Role, Screen};
 
+use crate::Control;
+
 /// Fewer rows than this may end at one edge by chance.
 const MIN_ROWS: usize = 3;
+/// A shorter word in capitals is as likely an abbreviation.
+const SHORTEST_HEADING: usize = 5;
 
 /// The panel down one side of an upright screen that several rows fill from edge to edge.
 pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
@@ -40,6 +44,23 @@ pub(crate) fn confine(screen: &mut Screen, panel: Rect) {
     screen.overlay = Some(panel);
 }
 
+/// Leaves out the words in capitals that head a drawer's groups. They take no tap, and a browser gives it to a neighbour.
+pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
+    let has_an_icon = |row: &Control| {
+        screen.elements.iter().any(|other| other.icon.is_some() && other.bounds.is_level_with(row.bounds))
+    };
+    let is_a_heading = |row: &Control| {
+        matches!(row.role, Role::Row | Role::Text)
+            && row.label.len() >= SHORTEST_HEADING
+            && row.label.chars().all(|letter| letter.is_uppercase() || letter == ' ')
+            && !has_an_icon(row)
+    };
+    let count = controls.iter().filter(|row| is_a_heading(row)).count();
+    if count >= 2 && 2 * count < controls.len() {
+        controls.retain(|row| !is_a_heading(row));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -50,6 +71,21 @@ mod tests {
     fn rows(left: i32, right: i32) -> Screen {
         let row = |at| Element::new(Role::Row, Rect::new(left, 100 + 50 * at, right, 140 + 50 * at));
         Screen::new(400, 900, (0..4).map(row).collect())
+    }
+
+    #[test]
+    fn words_in_capitals_head_groups_unless_most_rows_have_them() {
+        let left = |labels: &[&str]| {
+            let row = |(at, label): (i32, &&str)| {
+                Element::new(Role::Row, Rect::new(0, 50 * at, 300, 50 * at + 40)).labelled(label)
+            };
+            let screen = Screen::new(400, 900, (0..).zip(labels).map(row).collect());
+            let mut controls = Control::all_of(&screen);
+            drop_headings(&screen, &mut controls);
+            controls.into_iter().map(|control| control.label).collect::<Vec<_>>()
+        };
+        assert_eq!(left(&["LIBRARY", "Books", "FAQ", "ACCOUNT", "Profile"]), ["Books", "FAQ", "Profile"]);
+        assert_eq!(left(&["BOOKS", "PROFILE", "Ada"]).len(), 3);
     }
 
     proptest! {

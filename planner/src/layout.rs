@@ -29,6 +29,20 @@ pub(crate) fn heading(screen: &Screen) -> Option<&Element> {
     tallest(&|role| role == Role::Text).or_else(|| tallest(&|role| !matches!(role, Role::Field | Role::Tab)))
 }
 
+/// What a page calls itself: its title, the larger texts of its upper half, and its selected tabs.
+pub(crate) fn headings(screen: &Screen) -> impl Iterator<Item = &Element> {
+    let mut heights: Vec<_> = screen.texts.iter().map(|line| line.bounds.height()).collect();
+    heights.sort_unstable();
+    let usual = heights.get(heights.len() / 2).copied().unwrap_or(0);
+    let is_large = move |text: &Element| {
+        text.role == Role::Text
+            && text.point.y < screen.height as i32 / 2
+            && text.lines.first().is_some_and(|line| line.bounds.height() * 10 > usual * 11)
+    };
+    let others = screen.elements.iter().filter(move |element| is_large(element) || element.is(State::Selected));
+    heading(screen).into_iter().chain(others)
+}
+
 /// A text with its numbers taken out.
 pub(crate) fn pattern(text: &str) -> String {
     let lettered = words(text).into_iter().filter(|word| !word.contains(|c: char| c.is_ascii_digit()));

@@ -189,6 +189,9 @@ impl Navigator {
             controls.retain(|control| panel.contains(control.bounds.centre()));
             drawer::confine(&mut screen, panel);
         }
+        if is_a_drawer(&screen) {
+            drawer::drop_headings(&screen, &mut controls);
+        }
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);

@@ -1,6 +1,7 @@
 //! Gives each judged region its content, and makes read-only elements of the content that is left.
 
 mod doubts;
+mod links;
 mod naming;
 mod paragraphs;
 mod points;
@@ -35,6 +36,7 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     for line in content.lines {
         share_out(line, &mut elements, &mut texts, &mut loose);
     }
+    elements = elements.into_iter().flat_map(links::divided).collect();
     // The tick in a checkbox is no icon of its own.
     let is_a_mark = |icon: &Icon| {
         let is_its_toggle =

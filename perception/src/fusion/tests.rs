@@ -69,3 +69,11 @@ fn ids_survive_scrolling_and_tell_twins_apart() {
     assert_eq!(ids(300), ids(777));
     assert_ne!(ids(300)[0], ids(300)[1]);
 }
+
+#[test]
+fn bars_divide_a_line_of_links_but_not_a_rows_text() {
+    let seen = |role| fused(vec![control(role, [30, 490, 700, 545])], vec![line("All notes | Tags | Trash", 40, 500)]);
+    assert_eq!(labels(&seen(Role::Button)), [(Role::Link, "All notes"), (Role::Link, "Tags"), (Role::Link, "Trash")]);
+    assert_eq!(seen(Role::Button).elements[1].point, Point::new(320, 518));
+    assert_eq!(labels(&seen(Role::Row)), [(Role::Row, "All notes | Tags | Trash")]);
+}

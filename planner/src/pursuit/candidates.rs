@@ -3,7 +3,7 @@
 use tapsight_models::Score;
 use tapsight_screen::{Role, State};
 
-use super::rows::{names_item, only_unfolds};
+use super::rows::{item_fit, names_item, only_unfolds};
 use super::scales::Stepper;
 use crate::Control;
 use crate::goal::{Kind, Wish};
@@ -158,8 +158,15 @@ impl Candidate {
         let shown = view.screen.live_texts().fold(self.after.spent, |all, line| all | wish.fit(&line.text).spelled);
         let names_it = wish.fit(&field.shown).spelled.meets(wish.objects)
             || tapsight_matching::words(&field.name).iter().any(|word| is_in("name title", word));
+        let is_listed = || {
+            let is_it = |row: &Control| item_fit(wish, &Context::default(), &row.label).is_some();
+            !wish.fit(&field.shown).spelled.meets(wish.item - wish.item_kinds)
+                && view.controls.iter().any(|row| row.role != Role::Field && row.percent[1] > 15 && is_it(row))
+        };
         match wish.kind {
             Kind::Choose => !shown.holds(wish.names & wish.objects),
+            // Beside the list that holds the item, a field filters it or adds to it.
+            Kind::Rename if self.after.item.is_none() && view.screen.overlay.is_none() && is_listed() => true,
             Kind::Rename => fields.len() > 1 && view.screen.overlay.is_none() && !names_it,
             _ => false,
         }

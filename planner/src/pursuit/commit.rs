@@ -34,6 +34,8 @@ pub(super) struct Work {
     pub evidence: Vec<String>,
     /// The values that were typed.
     pub typed: Vec<String>,
+    /// The screen just after the last of them was.
+    pub as_typed: Option<View>,
     /// Where a slider or a stepper has stood, and the number that it showed there.
     pub readings: Vec<(f32, f32)>,
     /// The target, if it has to wait until its form is filled.
@@ -113,6 +115,7 @@ impl Pursuit {
             checks: Vec::new(),
             evidence: Vec::new(),
             typed: Vec::new(),
+            as_typed: None,
             readings: Vec::new(),
             waiting: None,
             chooser: None,

@@ -366,6 +366,9 @@ impl Pursuit {
             _ => true,
         };
         self.changes.0.extend(is_a_change.then(|| step.to_string()));
+        if let (Aim::Type(_), Some(work)) = (&aim, &mut self.progress.work) {
+            work.as_typed = Some(self.navigator.view.clone());
+        }
         Ok(match (aim, intent) {
             (Aim::Look(candidate), intent) => {
                 if let Some(undoing) = self.put_back(&candidate, before) {

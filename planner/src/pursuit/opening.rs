@@ -5,6 +5,7 @@ use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
 use super::rows::has_arrow;
 use crate::goal::{Kind, Wish};
+use crate::layout::headings;
 use crate::navigator::View;
 use crate::scorer::Context;
 use crate::terms::is_in;
@@ -13,6 +14,17 @@ use tapsight_screen::{Role, State};
 
 /// Words of a goal that name no place.
 const SAY_NOTHING: &str = "have has had was were current information info details contents things list app";
+
+/// Whether the page is only the owner of what is wanted, as Garden's is for "the tasks of Garden". A list of tasks that
+/// was passed on the way says nothing of it: only its own headings do, and the control that led to it.
+fn is_only_its_owner(wish: &Wish, view: &View, context: &Context) -> bool {
+    let thing = wish.item - wish.fit(SAY_NOTHING).spelled;
+    let mut its_names = headings(&view.screen).map(|heading| &heading.label).chain(context.way.last());
+    !thing.is_empty()
+        && (wish.names - wish.item)
+            .meets(context.spent | wish.fit(view.title().map_or("", |title| &title.label)).spelled)
+        && !its_names.any(|name| wish.fit(name).meant().meets(thing))
+}
 
 impl Pursuit {
     /// Whether the screen that shows is the place that a wish asks for; or why it cannot go on from here.
@@ -49,8 +61,9 @@ impl Pursuit {
             let rest = row.strip_prefix(&title.label).map(|rest| rest.trim_start_matches([':', ' ', '-']));
             view.screen.live_texts().any(|line| Some(line.text.as_str()) == rest)
         });
-        let is_sound =
-            !is_about_more && (!is_a_switcher || fit.precision() == 1.0 && fit.spelled.holds(wish.content()));
+        let is_sound = !is_about_more
+            && !is_only_its_owner(wish, view, context)
+            && (!is_a_switcher || fit.precision() == 1.0 && fit.spelled.holds(wish.content()));
         (wish.kind == Kind::Open && is_sound && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))
             .then(|| Next::Done(format!("the screen is titled {:?}", title.label)))
     }
@@ -82,12 +95,7 @@ impl Pursuit {
                 Next::Done(format!("{control} is {}", if is_a_heading { "on the screen" } else { "selected" }))
             });
         }
-        // "The tasks of Garden" lie behind Garden. A list of tasks that was passed on the way to it says nothing of this page.
-        let is_its_owner = wish.phrase.contains(" of ")
-            && !tapped.fit.spelled.is_empty()
-            && (wish.names - wish.item).holds(tapped.fit.spelled)
-            && !wish.fit(self.title()).spelled.meets(wish.item);
-        if is_its_owner {
+        if !tapped.label.supplies(wish).meets(wish.item) && is_only_its_owner(wish, view, &tapped.after) {
             let context = &mut self.progress.visits.entry(view.page).or_default().context;
             context.spent = context.spent - wish.item;
             return None;
@@ -113,9 +121,6 @@ impl Pursuit {
                 && !each.control.is(State::Selected)
                 && each.toggle.is_none()
         };
-        // Links that bars divide may be read as one, and then the tap may have met another of them.
-        let is_one_of_several =
-            control.label.contains('|') && !wish.fit(self.title()).spelled.meets(tapped.fit.spelled);
         let is_barred = view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
             && self.brief.values.for_field("password").is_some();
         // "Mail" is only a part of "the mail I have sent", unless the new screen speaks of the rest.
@@ -133,10 +138,7 @@ impl Pursuit {
             && !tapped.label.is_icon
             && !shown.holds(left)
             && left.len() <= tapped.fit.spelled.len() + 1;
-        (!is_barred
-            && !is_one_of_several
-            && !is_only_a_part
-            && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
-        .then(|| Next::Done(format!("{control} opened a new screen")))
+        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
+            .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 }

@@ -80,17 +80,31 @@ impl Check {
     }
 }
 
-/// How often a text shows outside any field. A long one may be cut off.
-fn count(view: &View, text: &str, is_whole: bool) -> usize {
-    let shows = |shown: &str| {
+/// The elements that show a text. A long one may be cut off.
+fn showing<'a>(view: &'a View, text: &'a str, is_whole: bool) -> impl Iterator<Item = &'a Element> {
+    let shows = move |shown: &str| {
         let start = shown.trim_end_matches(['…', '.']);
         let is_cut_off =
             start.len() + 1 < shown.len() && start.len() >= 6 && text.to_lowercase().starts_with(&start.to_lowercase());
         reads_as(text, shown) || is_cut_off || (!is_whole && Fit::between(text, shown).is_whole())
     };
-    let elements =
-        view.screen.elements.iter().filter(|element| element.role != Role::Field && !element.lines.is_empty());
-    elements.filter(|element| shows(&element.text()) || element.lines.iter().any(|line| shows(&line.text))).count()
+    let elements = view.screen.elements.iter().filter(|element| !element.lines.is_empty());
+    elements.filter(move |element| shows(&element.text()) || element.lines.iter().any(|line| shows(&line.text)))
+}
+
+/// How often a text shows outside any field.
+fn count(view: &View, text: &str, is_whole: bool) -> usize {
+    showing(view, text, is_whole).filter(|element| element.role != Role::Field).count()
+}
+
+/// The same for a value that was typed. A field without a frame passes for a row, and is known by not having changed.
+fn count_typed(view: &View, value: &str, work: &Work) -> usize {
+    let is_as_typed = |now: &Element| {
+        let mut old =
+            work.as_typed.iter().filter(|old| old.page == view.page).flat_map(|old| showing(old, value, false));
+        old.any(|old| old.bounds.contains(now.point) && (work.is_unsent || old.role != Role::Field))
+    };
+    showing(view, value, false).filter(|now| now.role != Role::Field && !is_as_typed(now)).count()
 }
 
 /// The toggle as it is now, found by its label, or else by its place on a screen that has not moved.
@@ -345,7 +359,7 @@ impl Pursuit {
                 return Err("the form is still open".into());
             }
             (Kind::Add, _, Some(_)) => {
-                let is_new = |value: &&String| count(view, value, false) > count(&work.origin, value, false);
+                let is_new = |value: &&String| count_typed(view, value, work) > count(&work.origin, value, false);
                 let added = work
                     .typed
                     .iter()

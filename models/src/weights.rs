@@ -17,11 +17,13 @@ pub enum Model {
     Icons,
     /// Finds the marks of switches, checkboxes and radio buttons.
     Marks,
+    /// Tells from a control's colours whether it is disabled.
+    Disabled,
 }
 
 impl Model {
     /// Every network.
-    pub const ALL: &[Self] = &[Self::Detector, Self::Reader, Self::Icons, Self::Marks];
+    pub const ALL: &[Self] = &[Self::Detector, Self::Reader, Self::Icons, Self::Marks, Self::Disabled];
 
     /// Its file's name in a models folder.
     pub fn file_name(self) -> &'static str {
@@ -30,6 +32,7 @@ impl Model {
             Self::Reader => "reader.onnx",
             Self::Icons => "icons.onnx",
             Self::Marks => "marks.onnx",
+            Self::Disabled => "disabled.onnx",
         }
     }
 
@@ -39,6 +42,7 @@ impl Model {
             Self::Reader => include_bytes!("../weights/reader.onnx"),
             Self::Icons => include_bytes!("../weights/icons.onnx"),
             Self::Marks => include_bytes!("../weights/marks.onnx"),
+            Self::Disabled => include_bytes!("../weights/disabled.onnx"),
         }
     }
 }
@@ -54,7 +58,8 @@ impl Weights {
     pub fn in_folder(folder: impl Into<PathBuf>) -> Result<Self, ModelError> {
         let folder = folder.into();
         if !Model::ALL.iter().any(|model| folder.join(model.file_name()).is_file()) {
-            let cause = format!("{} holds no detector.onnx, reader.onnx, icons.onnx or marks.onnx", folder.display());
+            let names: Vec<_> = Model::ALL.iter().map(|model| model.file_name()).collect();
+            let cause = format!("{} holds no {}", folder.display(), names.join(" or "));
             return Err(ModelError::Network { name: "models folder".into(), cause });
         }
         Ok(Self { folder: Some(folder) })

@@ -7,6 +7,7 @@ from pathlib import Path
 from . import evaluate, export
 from .detector import real
 from .detector import train as detector
+from .disabled import train as disabled
 from .goals import train as scorer
 from .goals import word_vectors
 from .hardware import HAS_GPU
@@ -40,6 +41,7 @@ def main() -> None:
         "teacher": lambda: detector.run_teacher(args.minutes or 6),
         "detector": lambda: detector.run(args.minutes or (15 if HAS_GPU else 130), args.afresh),
         "marks": lambda: marks.run(args.minutes or 14, args.afresh),
+        "disabled": lambda: disabled.run(args.minutes or 8),
         "icon-labels": lambda: icon_labels.run(WEIGHTS / "icon-labels.txt"),
         "words": lambda: word_vectors.run(WEIGHTS / "words.safetensors"),
         "scorer": lambda: scorer.run(WEIGHTS / "scorer.safetensors"),

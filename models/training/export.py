@@ -18,6 +18,7 @@ from . import ink, loop, screens
 from .blocked import Blocked, in_blocks
 from .detector import samples
 from .detector.network import Detector
+from .disabled.network import COLUMNS, ROWS, DisabledJudge
 from .icons import vocabulary
 from .icons.network import IconNamer
 from .icons.train import examples
@@ -96,6 +97,16 @@ def _write(name: str, network: nn.Module, inputs: list[Array], axes: list[int], 
     print(f"{final.name}: {final.stat().st_size / 1e6:.1f} MB")
 
 
+def _write_judge(folder: Path) -> None:
+    """It is so small that it stays in floating point."""
+    loop.load_trained("disabled", judge := DisabledJudge())
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            judge, (torch.zeros(2, ROWS, COLUMNS, 3, dtype=torch.uint8),), folder / "disabled.onnx", dynamo=False,
+            opset_version=17, input_names=["pixels"], output_names=["logits"], dynamic_axes={"pixels": {0: "controls"}},
+        )  # fmt: skip
+
+
 def _screens() -> list[Array]:
     chosen = [screen.image for screen in random.sample(screens.for_training(), 16)]
     chosen += [path for each in (synthetic, libraries) for path in random.sample(sorted(each.FOLDER.glob("*.jpg")), 6)]
@@ -115,6 +126,8 @@ def run(folder: Path) -> None:
     if "marks" in names:
         patches: list[Array] = [pictures for pictures, _ in itertools.islice(marks.batches(), 12)]
         _write("marks", MarkFinder(), patches, [0, 1, 2], folder)
+    if loop.checkpoint_path("disabled").exists():
+        _write_judge(folder)
     if "reader" in names:
         lines = [ink.normalise(synthetic_line()[0]) for _ in range(400)]
         strips: list[Array] = [np.hstack(lines[start : start + 20])[None, None] for start in range(0, 400, 20)]

@@ -63,7 +63,8 @@ impl Perceiver {
         let (network, content) = rayon::join(load_network, || {
             ContentReader::new(has_runtime.then_some(&weights), options.language.as_deref())
         });
-        Ok(Self { network, content: content?, detectors: Detectors::new(options), latest: None, work: Work::default() })
+        let detectors = Detectors::new(options, network.is_some().then_some(&weights));
+        Ok(Self { network, content: content?, detectors, latest: None, work: Work::default() })
     }
 
     /// The frame's texts and elements. They do not depend on the frames before it.

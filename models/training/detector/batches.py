@@ -13,7 +13,7 @@ from .labels import Labels
 from .samples import Sample, input_size, sample, size_of
 from .splicing import band, spliced
 
-SOURCE_SHARES = {"real": 0.33, "synthetic": 0.19, "libraries": 0.23, "sites": 0.14, "weak": 0.11}
+SOURCE_SHARES = {"real": 0.34, "synthetic": 0.15, "libraries": 0.2, "sites": 0.24, "weak": 0.07}
 PIXELS_PER_BATCH = 9_000_000 if HAS_GPU else 900_000
 SPLICED_SHARE = 0.6
 BAND_SHARE, BAND_ROWS = 0.25, [20, 28, 40]

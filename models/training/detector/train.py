@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
 from .. import built_in, loop
-from ..hardware import DEVICE, Batch, fed, on_device, quickest_layout
+from ..hardware import DEVICE, HAS_GPU, Batch, fed, on_device, quickest_layout
 from ..paths import WORK
 from . import labels, network, real, teacher
 from .batches import batches, canvas_for, stacked
@@ -18,7 +18,8 @@ from .pruning import pruned
 from .samples import picture_of, sample
 
 RENDERED = ("synthetic", "libraries", "sites")
-RATE_AFRESH, RATE_ONWARD = 1.5e-3, 1e-3
+# A processor's batches are a tenth the size.
+RATE_AFRESH, RATE_ONWARD = 1.5e-3, 1e-3 if HAS_GPU else 5e-4
 
 
 def held_out() -> list[Batch]:
@@ -30,10 +31,14 @@ def held_out() -> list[Batch]:
     return [on_device(stacked(list(some))) for group in groups for some in itertools.batched(group, 4)]
 
 
+def labelled_screens() -> list[labels.Labels]:
+    screens: list[labels.Labels] = pickle.loads(real.STORE.read_bytes())
+    return screens + [labels.from_rendered(path) for name in RENDERED for path in sorted((WORK / name).glob("*.json"))]
+
+
 @cache
 def _screens() -> list[labels.Labels]:
-    screens: list[labels.Labels] = pickle.loads(real.STORE.read_bytes())
-    screens += [labels.from_rendered(path) for name in RENDERED for path in sorted((WORK / name).glob("*.json"))]
+    screens = labelled_screens()
     # Decoded here, the pictures are shared by the processes that make batches.
     with ThreadPoolExecutor() as threads:
         list(threads.map(picture_of, (str(each.image) for each in screens)))

@@ -10,6 +10,7 @@ Colour = tuple[int, int, int]
 # Marks are drawn at this many pixels a dp, with this many dp of room around them, and then shrunk.
 SCALE, ROOM = 3, 4
 WHITE = (255, 255, 255)
+ROUND_SHARE = 0.25
 
 
 def _mix(a: Colour, b: Colour, share: float) -> Colour:
@@ -60,6 +61,8 @@ class Sketch:
 
 def checkbox(on: bool, colours: Palette) -> Sketch:
     side, corner = 18, choice([0, 1, 2, 2, 2, 3, 4, 5, 6])
+    # A round one that is off cannot be told from a radio button.
+    corner = side // 2 if on and random() < ROUND_SHARE else corner
     sketch, box = Sketch(side, side), (0, 0, side, side)
     look = choice(["material"] * 4 + ["holo", "holo", "outlined", "browser", "browser"])
     if look == "holo":

@@ -1,5 +1,6 @@
 //! How each region can be used. A detector is given the frame and bare boxes, never a string or an icon's name.
 
+mod disabled;
 mod fields;
 mod heuristic;
 mod llava;
@@ -7,7 +8,7 @@ mod onnx;
 mod sliders;
 mod toggles;
 
-use tapsight_models::{ModelError, Ollama};
+use tapsight_models::{ModelError, Ollama, Weights};
 use tapsight_screen::{Affordance, Frame, Rect, Role, State, Use};
 
 use crate::regions::Regions;
@@ -67,9 +68,15 @@ trait AffordanceDetector: Send {
 pub(crate) struct Detectors(Vec<Box<dyn AffordanceDetector>>);
 
 impl Detectors {
-    pub(crate) fn new(options: &Options) -> Self {
+    /// There are no `weights` where the networks are not in use.
+    pub(crate) fn new(options: &Options, weights: Option<&Weights>) -> Self {
         let mut detectors: Vec<Box<dyn AffordanceDetector>> =
             vec![Box::new(heuristic::Heuristic), Box::new(onnx::Onnx)];
+        match weights.map(disabled::DisabledJudge::load) {
+            Some(Ok(judge)) => detectors.push(Box::new(judge)),
+            Some(Err(error)) => log::warn!("{error}. Disabled controls will be told less well"),
+            None => {}
+        }
         if matches!(options.detector, Detector::Llava | Detector::OnnxWithLlava) {
             match Ollama::new(&options.ollama_model, options.ollama_timeout) {
                 Ok(ollama) => detectors

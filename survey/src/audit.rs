@@ -56,13 +56,16 @@ fn body(screen: &Screen) -> Rect {
     Rect::new(inset, height * 14 / 100, screen.width as i32 - inset, height * 88 / 100)
 }
 
-/// A list that is empty so far has something to add to it with.
+/// A list that is empty so far has something to add to it with, or says so right under its bar.
 fn is_blank(Sight { frame, screen, .. }: &Sight) -> bool {
     let mut pixels = frame.rows(body(screen)).flat_map(|row| row.chunks_exact(3));
     let first = pixels.next().unwrap_or_default();
     let is_offer = |element: &Element| element.role == Role::Icon && element.point.x * 2 > screen.width as i32;
     screen.overlay.is_none()
         && !frame.is_black()
+        && !screen
+            .live_texts()
+            .any(|line| (screen.height as i32 / 9..body(screen).top).contains(&line.bounds.centre().y))
         && !screen.elements.iter().any(|element| is_offer(element) || element.role == Role::Field)
         && pixels.all(|pixel| pixel.iter().zip(first).all(|(a, b)| a.abs_diff(*b) <= NOISE))
 }

@@ -26,7 +26,7 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(370);
 /// A flaw that has been seen once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Suspect {
-    flaw: Flaw,
+    pub flaw: Flaw,
     /// The tap on its screen after which it showed.
     after: Option<Move>,
     is_below: bool,
@@ -134,7 +134,7 @@ impl Walk<'_> {
             for suspect in &mut self.findings.suspects {
                 suspect.is_cleared |= group.iter().any(|tried| tried.flaw.repeats(&suspect.flaw));
             }
-            self.findings.flaws.extend(confirmed);
+            self.findings.add_confirmed(confirmed);
             self.save()?;
         }
         Ok(())

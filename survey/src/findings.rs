@@ -251,6 +251,21 @@ impl Findings {
         }
     }
 
+    /// Faint labels of one contrast share a style, and are one thing to mend. The rest of them need no replay.
+    pub(crate) fn add_confirmed(&mut self, confirmed: Vec<Flaw>) {
+        let is_folded = |flaws: &mut Vec<Flaw>, flaw: &Flaw| {
+            let is_alike =
+                |known: &&mut Flaw| [known.kind, flaw.kind] == [FlawKind::Faint; 2] && known.detail == flaw.detail;
+            flaws.iter_mut().find(is_alike).map(|known| known.note_on(flaw.screen)).is_some()
+        };
+        for flaw in confirmed {
+            if !is_folded(&mut self.flaws, &flaw) {
+                self.flaws.push(flaw);
+            }
+        }
+        self.suspects.retain(|suspect| !is_folded(&mut self.flaws, &suspect.flaw));
+    }
+
     /// Brings the edges, and the flaws that moves have shown, up to date.
     pub(crate) fn catch_up(&mut self, explorer: &Explorer) {
         let secrets = explorer.secrets();
@@ -283,5 +298,19 @@ impl Findings {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn faint_labels_of_one_contrast_are_one_finding() {
+        let mut findings = Findings::default();
+        let faint = |screen, label, detail| Flaw::new(FlawKind::Faint, screen, label, None, detail);
+        findings.add_confirmed(vec![faint(1, "Next", "2.6"), faint(2, "Back", "2.6"), faint(2, "Skip", "1.9")]);
+        let found: Vec<_> = findings.flaws.iter().map(|flaw| (flaw.control.as_str(), &flaw.also_on[..])).collect();
+        assert_eq!(found, [("Next", &[2][..]), ("Skip", &[])]);
     }
 }

@@ -93,7 +93,7 @@ fn is_a_drawer(screen: &Screen) -> bool {
 }
 
 /// One section may close as another opens.
-fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
+pub(crate) fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
     let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
     2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() >= named().count().max(1)
 }

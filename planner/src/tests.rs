@@ -112,6 +112,17 @@ fn a_saved_map_gives_the_shortest_route_and_forgets_a_step_that_has_died() {
 }
 
 #[test]
+fn the_explorer_opens_a_list_of_languages_and_chooses_none() {
+    let row = |label, to| (label, Role::Row, to);
+    let mut app = vec![vec![row("Language", 1), row("Pears", 2)], vec![row("Deutsch", 0), row("English", 0)]];
+    app.resize(6, vec![row("Plums", 2)]);
+    let mut explorer = Explorer::new(brief(), AppMap::in_memory().unwrap(), Record::default(), 0);
+    let tapped = play(&app, |seen, matcher| explorer.next(seen, matcher).unwrap()).0;
+    let has = |label: &str| tapped.contains(&label.into());
+    assert!(has("Language") && has("Plums") && !has("Deutsch") && !has("English"), "{tapped:?}");
+}
+
+#[test]
 fn an_ok_is_judged_by_its_dialog_and_a_permission_is_granted() {
     let dialog = |text: &str, button: &str| {
         let place = |role, label, top| Element::new(role, Rect::new(50, top, 350, top + 40)).labelled(label);
@@ -228,4 +239,28 @@ fn a_bar_that_names_the_section_is_not_the_sections_own_page() {
     ];
     let (tapped, _, end) = pursue(&app, "open the Garden project", AppMap::in_memory().unwrap());
     assert!(tapped[0] == "Garden: Open day" && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+}
+
+#[test]
+fn text_that_stays_in_a_field_without_a_frame_has_not_been_added() {
+    let is_claimed = |sent: Vec<(&'static str, Role, usize)>| {
+        let empty = vec![("Add a task", Role::Field, 0), ("Add", Role::Button, 0), ("Pears", Role::Row, 0)];
+        let typed = [&[("Figs", Role::Row, 0)], &empty[1..]].concat();
+        let stages = [empty, typed, sent].map(|rows| screen(&vec![rows], 0));
+        let mut pursuit =
+            Pursuit::new(&"add a task called Figs".parse().unwrap(), brief(), AppMap::in_memory().unwrap());
+        let mut at = 0;
+        for _ in 0..60 {
+            let seen = Observation::new(&stages[at], Effect::Changed);
+            match pursuit.next(&seen, &mut Matcher::without_meaning()).unwrap() {
+                Next::Take(decision) if at > 0 || matches!(decision.step, Step::Type { .. }) => at = (at + 1).min(2),
+                Next::Take(_) => {}
+                end => return matches!(end, Next::Done(_)),
+            }
+        }
+        panic!("it loops");
+    };
+    let (add, pears, figs) = (("Add", Role::Button, 0), ("Pears", Role::Row, 0), ("Figs", Role::Row, 0));
+    assert!(is_claimed(vec![("Add a task", Role::Field, 0), add, pears, figs]));
+    assert!(!is_claimed(vec![figs, add, pears]));
 }

@@ -1,5 +1,7 @@
 //! Explores an app, one observation at a time.
 
+mod effort;
+mod languages;
 mod novelty;
 mod promise;
 mod record;
@@ -14,6 +16,8 @@ use crate::form::{Field, sender};
 use crate::navigator::{Navigator, move_of};
 use crate::values::plausible;
 use crate::{AppMap, Brief, Control, Effect, Gate, MapError, Move, Next, Observation, PageId, Secrets, Step};
+use effort::Effort;
+use languages::Languages;
 use promise::Promise;
 pub use record::{Outcome, Record, Trial};
 
@@ -48,9 +52,8 @@ pub struct Explorer {
     unfolded: HashSet<String>,
     /// The controls that a tap on an icon has just brought up on the same screen.
     dropped_down: Vec<String>,
-    /// The part of the app that each screen is in, known by the screen that a drawer's row opens; and the steps spent there.
-    parts: HashMap<PageId, PageId>,
-    effort: HashMap<PageId, usize>,
+    effort: Effort,
+    languages: Languages,
     /// The likely moves are used up, so it tries the unlikely ones too.
     is_thorough: bool,
     /// How many screens it knew when it last started afresh for want of moves.
@@ -98,8 +101,8 @@ impl Explorer {
             ends_seen: HashSet::new(),
             unfolded: HashSet::new(),
             dropped_down: Vec::new(),
-            parts: HashMap::new(),
-            effort: HashMap::new(),
+            effort: Effort::default(),
+            languages: Languages::default(),
             is_thorough: false,
             known_at_fresh_start: None,
         }
@@ -258,8 +261,10 @@ impl Explorer {
         let step = self.last.take().filter(|step| !was_away || *step == Step::Restart);
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         self.weigh_new_controls();
-        self.count_effort(before.page);
         let view = &self.navigator.view;
+        let for_page = self.heading_for.as_ref().map_or(before.page, |(page, _)| *page);
+        self.effort.count(step.as_ref(), for_page, &before, view);
+        self.languages.note(step.as_ref(), &before, view);
         self.record.visit(view.page);
         if view.page != before.page {
             self.here.clear();
@@ -309,14 +314,6 @@ impl Explorer {
         }
         self.record.note(before.page, &made, outcome, before.fingerprint);
         Ok(())
-    }
-
-    fn count_effort(&mut self, from: PageId) {
-        let (page, drawers) = (self.navigator.view.page, &self.navigator.drawers);
-        let part = if drawers.contains(&from) { Some(page) } else { self.parts.get(&from).copied() };
-        if let Some(part) = part.filter(|_| !drawers.contains(&page)) {
-            *self.effort.entry(*self.parts.entry(page).or_insert(part)).or_default() += 1;
-        }
     }
 
     /// Before a form's button is pressed, its fields are filled.

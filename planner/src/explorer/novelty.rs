@@ -17,12 +17,14 @@ const MOST_TRIES: usize = 8;
 const MOST_SCROLLS: [usize; 2] = [12, 60];
 /// A list with this many like rows is sampled.
 const LONG_LIST: usize = 8;
+const SHORT_LIST: usize = 4;
 /// With no more screens than this, the app itself may still lie behind a welcome page or a form.
 const ENTRANCE: usize = 6;
 /// The value of a drawer's row, and of the icon that may open one. A drawer lists an app's parts, so it comes first.
 const IN_A_DRAWER: f32 = 1.9;
-/// This many steps in one part of an app halve the value of its moves, so that no part takes the whole budget.
-const PART_STEPS: f32 = 15.0;
+/// The value of a tab, and of the first of a list's rows, which tells whether they are a menu. Both are worth more than
+/// the way back to the menu that led here.
+const A_WAY_ON: f32 = 1.4;
 /// The value of what is tried only when all else is done.
 const UNLIKELY: f32 = 0.05;
 
@@ -133,8 +135,7 @@ impl Explorer {
             else {
                 continue;
             };
-            let effort =
-                self.parts.get(&page).and_then(|part| self.effort.get(part)).map_or(0.0, |steps| *steps as f32);
+            let share = if self.navigator.drawers.contains(&page) { 1.0 } else { self.effort.share(page) };
             for (made, value) in Ground::of(self, page, &entrances).moves() {
                 let known = reputations.get(&made).filter(|_| {
                     (made.key().is_some() || made == Move::Pull) && self.record.trial(page, &made).is_none()
@@ -147,7 +148,7 @@ impl Explorer {
                 if self.spent.get(&(page, made.clone())).is_none_or(|spent| *spent <= length + SLACK) {
                     // Without this, two controls at the ends of a list would each draw it away from the other.
                     let resolve = f32::from(self.heading_for.as_ref() == Some(&(page, made.clone()))) * 0.4;
-                    let value = value * (1.0 - worn + chance) * (1.0 + resolve) / (1.0 + effort / PART_STEPS);
+                    let value = value * (1.0 - worn + chance) * (1.0 + resolve) * share;
                     choices.push((value / (1.0 + PER_STEP * length as f32), page, made));
                 }
             }
@@ -244,7 +245,9 @@ impl<'a> Ground<'a> {
         let unlikely = self.explorer.is_thorough.then_some(UNLIKELY);
         let is_named = control.role != Role::Field && !control.label.is_empty();
         let navigator = &self.explorer.navigator;
-        if control.is_a_speck() {
+        if self.explorer.languages.has(control) {
+            return None;
+        } else if control.is_a_speck() {
             return unlikely;
         } else if let Some(value) = self.value_in_a_drawer(control, is_hidden) {
             return Some(value).filter(|value| *value > 0.0).or(unlikely);
@@ -264,7 +267,8 @@ impl<'a> Ground<'a> {
                 .map(|_| 0.5);
         }
         let (alike, all) = (self.harvest(|other, _| are_alike(control, other)), self.harvest(|_, _| true));
-        let is_long = || self.controls.iter().filter(|(other, _)| are_alike(control, other)).count() >= LONG_LIST;
+        let likes = || self.controls.iter().filter(|(other, _)| are_alike(control, other)).count();
+        let is_long = || likes() >= LONG_LIST;
         let is_barren = alike.promise() < 0.0 && (alike.taps - alike.idle >= 3 || alike.idle >= 6);
         let is_figure = is_named && words.is_empty();
         if (is_feed && (is_figure || !page.is_in_first_view(&Move::Tap(control.key())))) || (is_barren && is_long()) {
@@ -285,6 +289,8 @@ impl<'a> Ground<'a> {
             _ if control.is(State::Disabled) || control.is(State::Selected) => 0.5,
             Role::Slider | Role::Link => 0.6,
             role if role.is_toggle() => 0.7,
+            Role::Tab => A_WAY_ON,
+            Role::Row if alike.taps == 0 && !page.is_overlay() && likes() >= SHORT_LIST => A_WAY_ON,
             _ => 1.0,
         };
         let promise = self.explorer.promises.get(&(self.id, control.key())).copied().unwrap_or_default();

@@ -41,7 +41,7 @@ def main() -> None:
         "teacher": lambda: detector.run_teacher(args.minutes or 6),
         "detector": lambda: detector.run(args.minutes or (15 if HAS_GPU else 130), args.afresh),
         "marks": lambda: marks.run(args.minutes or 14, args.afresh),
-        "disabled": lambda: disabled.run(args.minutes or 8),
+        "disabled": lambda: disabled.run(args.minutes or 2),
         "icon-labels": lambda: icon_labels.run(WEIGHTS / "icon-labels.txt"),
         "words": lambda: word_vectors.run(WEIGHTS / "words.safetensors"),
         "scorer": lambda: scorer.run(WEIGHTS / "scorer.safetensors"),

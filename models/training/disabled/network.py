@@ -12,7 +12,7 @@ KINDS = ["button", "toggle"]
 class DisabledJudge(nn.Module):
     """Takes RGB in 0..255, [n, ROWS, COLUMNS, 3]. Gives a logit for each of `KINDS`."""
 
-    def __init__(self, width: int = 32) -> None:
+    def __init__(self, width: int = 24) -> None:
         super().__init__()
         self.pixel = nn.Sequential(nn.Linear(9, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU())
         self.classes = nn.Sequential(

@@ -61,6 +61,18 @@ pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
     }
 }
 
+/// A drawer may open under the page's bar, whose other icons are none of its own.
+pub(crate) fn drop_the_bar(controls: &mut Vec<Control>) {
+    if let Some(menu) = controls.iter().find(|control| control.is_the_menu_icon()).map(|menu| menu.bounds) {
+        controls.retain(|other| {
+            other.bounds == menu
+                || other.cancels()
+                || !(other.is_icon || other.label.is_empty())
+                || !other.bounds.is_level_with(menu)
+        });
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

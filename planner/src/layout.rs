@@ -21,25 +21,39 @@ pub(crate) fn heading(screen: &Screen) -> Option<&Element> {
         return texts.find(|element| !element.lines.is_empty()).filter(|first| first.role == Role::Text);
     }
     let band = screen.width.max(screen.height) as i32 / 8;
-    let high: Vec<_> =
-        texts.filter(|element| height(element) > 0 && element.lines[0].bounds.centre().y < band).collect();
+    let (high, low): (Vec<_>, Vec<_>) =
+        texts.filter(|element| height(element) > 0).partition(|element| element.lines[0].bounds.centre().y < band);
     let tallest = |fits: &dyn Fn(Role) -> bool| {
         high.iter().copied().filter(|element| fits(element.role)).rev().max_by_key(|element| height(element))
     };
-    tallest(&|role| role == Role::Text).or_else(|| tallest(&|role| !matches!(role, Role::Field | Role::Tab)))
+    let control = tallest(&|role| !matches!(role, Role::Field | Role::Tab));
+    // A bar of icons alone leaves the title to the page, whose first and largest words it then is.
+    let has_a_bar = screen.elements.iter().any(|icon| icon.icon.is_some() && icon.point.y < band);
+    let under_the_bar = low.first().copied().filter(|first| {
+        first.role == Role::Text
+            && has_a_bar
+            && first.lines.len() == 1
+            && first.point.y < 2 * band
+            && is_large(height(first), screen)
+            && control.is_none_or(|control| control.role != Role::Row && height(control) < height(first))
+    });
+    tallest(&|role| role == Role::Text).or(under_the_bar).or(control)
+}
+
+fn is_large(height: i32, screen: &Screen) -> bool {
+    let mut heights: Vec<_> = screen.texts.iter().map(|line| line.bounds.height()).collect();
+    heights.sort_unstable();
+    height * 10 > heights.get(heights.len() / 2).unwrap_or(&0) * 11
 }
 
 /// What a page calls itself: its title, the larger texts of its upper half, and its selected tabs.
 pub(crate) fn headings(screen: &Screen) -> impl Iterator<Item = &Element> {
-    let mut heights: Vec<_> = screen.texts.iter().map(|line| line.bounds.height()).collect();
-    heights.sort_unstable();
-    let usual = heights.get(heights.len() / 2).copied().unwrap_or(0);
-    let is_large = move |text: &Element| {
+    let stands_out = move |text: &Element| {
         text.role == Role::Text
             && text.point.y < screen.height as i32 / 2
-            && text.lines.first().is_some_and(|line| line.bounds.height() * 10 > usual * 11)
+            && text.lines.first().is_some_and(|line| is_large(line.bounds.height(), screen))
     };
-    let others = screen.elements.iter().filter(move |element| is_large(element) || element.is(State::Selected));
+    let others = screen.elements.iter().filter(move |element| stands_out(element) || element.is(State::Selected));
     heading(screen).into_iter().chain(others)
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use tapsight_screen::{Affordance, Direction, Element, Rect, Role, Screen};
 
 use crate::form::Field;
-use crate::layout::{fingerprint, heading};
+use crate::layout::{Layout, fingerprint, heading};
 use crate::map::Known;
 use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
 
@@ -42,6 +42,10 @@ impl View {
     /// An overlay that runs down one side.
     pub(crate) fn is_drawer(&self) -> bool {
         is_a_drawer(&self.screen)
+    }
+
+    pub(crate) fn menu_icon(&self) -> Option<&Control> {
+        self.controls.iter().find(|control| control.is_the_menu_icon())
     }
 
     /// Its title, where that is no control. The first item of a menu looks much like one. A bar looks like a row, and is
@@ -191,12 +195,21 @@ impl Navigator {
         }
         if is_a_drawer(&screen) {
             drawer::drop_headings(&screen, &mut controls);
+            drawer::drop_the_bar(&mut controls);
         }
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
+        // A drawer whose sections open and close is one page to a goal.
+        let is_the_drawer = self.takes_shortcuts
+            && self.view.is_drawer()
+            && is_a_drawer(&screen)
+            && step.and_then(Step::control).is_some()
+            && keeps_half_of(&self.view.controls, &controls);
         let page = if is_same {
             self.view.page
+        } else if is_the_drawer {
+            self.map.add_view(self.view.page, &Layout::of(&screen), &controls, made.clone())?
         } else {
             self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts)?
         };
@@ -306,7 +319,9 @@ impl Navigator {
     fn own_way_back(&self) -> Option<&Control> {
         let is_wanted = self.takes_shortcuts || self.prefers_own_way_back();
         let controls = || self.view.controls.iter().filter(|control| is_wanted && control.role != Role::Text);
-        controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()))
+        let own =
+            controls().find(|control| control.leads_up()).or_else(|| controls().find(|control| control.cancels()));
+        own.or(self.view.menu_icon().filter(|_| self.view.is_drawer()))
     }
 
     /// A web page's drawer knows nothing of the system's Back, which leaves the page beneath it.

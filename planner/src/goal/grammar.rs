@@ -4,6 +4,7 @@ use tapsight_matching::{describes_a_look, describes_a_place};
 
 use super::clauses::{Token, bare, joined, split_at, strip};
 use super::entries::{self, field_name};
+use super::wish::PLACES;
 use super::{Gesture, Intent, Kind, Wish};
 use crate::Step;
 use crate::terms::is_in;
@@ -364,14 +365,22 @@ fn assignment(kind: Kind, verb: &[Token], object: &[Token]) -> Intent {
         };
     };
     let (name, old) = split_at(&object[..at], "from").filter(|_| kind != Kind::Rename).unwrap_or((&object[..at], &[]));
-    let value = &object[at + 1..];
-    let mut assignment = Wish::new(kind, verb, name, value);
+    let (value, place) = trailing_place(kind, &object[at + 1..]);
+    let mut assignment = Wish::new(kind, verb, &[name, place].concat(), value);
     assignment.entries = vec![Entry {
         is_quoted: true,
         ..Entry::new(&bare(name), &bare(if value[0].is_quoted { &value[..1] } else { value }))
     }];
     assignment.old_value = Some(bare(old)).filter(|old| !old.is_empty());
     wish(assignment)
+}
+
+/// Parts "Ada in my profile" and "Ada in the general settings", but not "Walk in the park".
+fn trailing_place(kind: Kind, value: &[Token]) -> (&[Token], &[Token]) {
+    let names_a_screen = value.last().is_some_and(|last| last.is(PLACES) || last.is("settings preferences menu"));
+    let begins_it =
+        |at: &usize| value[*at].is("in on under") && (names_a_screen || kind == Kind::Choose && value[at + 1].is("my"));
+    value.split_at((1..value.len().saturating_sub(1)).rfind(begins_it).unwrap_or(value.len()))
 }
 
 /// The query is what is quoted, else what follows "for", else the name at the end, else all of it.

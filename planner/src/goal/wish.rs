@@ -9,7 +9,8 @@ use crate::values::Entry;
 const NEGATIVES: &str = "not dont doesnt no never without stop off disable disabled hide mute silence prevent block avoid exclude \
     deactivate untick uncheck unselect deselect unmark undone incomplete rid remove close deny";
 /// In "the about page" the last word only says that a place is meant.
-const PLACES: &str = "page screen tab section form dialog window panel chooser picker selector choices options";
+pub(super) const PLACES: &str =
+    "page screen tab section form dialog window panel chooser picker selector choices options";
 
 /// As a label, these speak of what was typed and not of the item.
 const OF_A_FORM: &str = "clear discard";

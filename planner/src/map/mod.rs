@@ -212,10 +212,20 @@ impl AppMap {
             Some(id) => id,
             None => self.store.add_page()?,
         };
+        self.add_view(id, &seen, controls, from.filter(|(from, _)| *from == id).map(|(_, made)| made.clone()))
+    }
+
+    /// Takes in what shows as a view of this screen.
+    pub(crate) fn add_view(
+        &mut self,
+        id: PageId,
+        seen: &Layout,
+        controls: &[Control],
+        revealed_by: Option<Move>,
+    ) -> Result<PageId, MapError> {
         let is_new = !self.pages.contains_key(&id);
         let page = self.pages.entry(id).or_insert_with(|| Page { layout: seen.clone(), ..Page::default() });
-        let mut has_news = page.layout.absorb(&seen) || is_new;
-        let revealed_by = from.filter(|(from, _)| *from == id).map(|(_, made)| made.clone());
+        let mut has_news = page.layout.absorb(seen) || is_new;
         for control in controls {
             let key = control.key();
             if page.controls.len() < MOST_CONTROLS && page.known(&key).is_none() {

@@ -172,6 +172,18 @@ impl Candidate {
         }
     }
 
+    /// Whether it is a bare "Address" where the goal says "billing address", and nothing near it speaks of billing.
+    pub(super) fn lacks_its_owner(&self, wish: &Wish, view: &View) -> bool {
+        let Some(first) = (self.fit.spelled & wish.objects).places().next() else { return false };
+        let texts = view.screen.live_texts().map(|line| &line.text).chain(&self.after.way);
+        let said = texts
+            .fold(self.after.spent | wish.fit("new own current").spelled, |all, text| all | wish.fit(text).meant());
+        wish.kind == Kind::Choose
+            && self.control.role == Role::Field
+            && self.after.item.is_none()
+            && (wish.objects - said).places().any(|at| at + 1 == first)
+    }
+
     /// Whether it may be used as what the wish asks for. The scorer proposes; words that nothing can stand for dispose.
     pub(super) fn is_target(&self, wish: &Wish, view: &View) -> bool {
         let is_input = self.toggle.is_some() || matches!(self.control.role, Role::Field | Role::Slider);

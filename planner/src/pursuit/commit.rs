@@ -61,7 +61,11 @@ impl Pursuit {
         let (view, control) = (self.navigator.view.clone(), &target.control);
         let is_the_query =
             self.progress.query_box.is_some_and(|query| control.role == Role::Field && query.contains(control.point));
-        if is_the_query || (control.is(State::Disabled) && wish.kind == Kind::Open) {
+        let has_wandered = !self.progress.tried.is_empty();
+        if is_the_query
+            || (has_wandered && target.lacks_its_owner(wish, &view))
+            || (control.is(State::Disabled) && wish.kind == Kind::Open)
+        {
             return None;
         } else if wish.only_looks(&control.label)
             && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))

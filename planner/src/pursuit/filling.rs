@@ -239,6 +239,16 @@ impl Pursuit {
         Some(self.type_value(wish, &field, &value, "the goal gives its value"))
     }
 
+    /// Keys that no field takes may still scroll the page. Then no keyboard has come up, and the text shows nowhere.
+    pub(super) fn has_missed_its_field(&self, step: &Step) -> bool {
+        let (Step::Type { field: Some(field), text, .. }, view) = (step, &self.navigator.view) else { return false };
+        field.label.is_empty()
+            && view.screen.keyboard.is_none()
+            && !self.secrets.shows_in(text)
+            && view.screen.texts.iter().all(|line| Fit::between(text, &line.text).spelled.is_empty())
+            && view.controls.iter().all(|now| now.role != Role::Field || !now.bounds.contains(field.point))
+    }
+
     /// Goes on with the search if the first field that was typed into turns out to be none.
     pub(super) fn judge_lost_text(&mut self) -> Option<Next> {
         let has_no_keyboard = self.navigator.view.screen.keyboard.is_none();

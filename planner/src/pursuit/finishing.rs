@@ -5,9 +5,9 @@ use super::commit::SURE;
 use super::reading::Reading;
 use super::rows::has_arrow;
 use super::{Aim, Pursuit};
-use crate::form::sender;
+use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish};
-use crate::terms::WordSet;
+use crate::terms::{Fit, WordSet};
 use crate::{Control, Move, Next, Step};
 use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Role};
@@ -23,8 +23,12 @@ impl Pursuit {
             (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
         let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
         let has_scrolled_on = work.scrolls > 0 && self.filled.iter().any(|(page, _)| *page == view.page);
+        // The keyboard hides some fields, and the others are then counted anew.
+        let shows_a_value = |field: &Field| work.typed.iter().any(|value| Fit::between(value, &field.shown).is_exact());
         let has_typed_here = work.is_unsent
-            && (has_scrolled_on || fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key()))));
+            && (has_scrolled_on
+                || fields.iter().any(shows_a_value)
+                || fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key()))));
         let is_left_to_the_goal =
             matches!(self.intents.get(1), Some((_, Intent::Touch(..) | Intent::Send | Intent::Plain(_))))
                 && work.is_unsent;
@@ -129,6 +133,7 @@ impl Pursuit {
             .max_by(|a, b| worth(a).total_cmp(&worth(b)))
         {
             Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
+            None if self.has_ticked_a_form(wish) => self.scroll_form("to look for the form's button".into()),
             None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
             None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
             None if fields.len() > 1 || work.scrolls > 0 => {
@@ -139,6 +144,21 @@ impl Pursuit {
             None => Some(self.press(Step::Enter, wish, matcher))
                 .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
         }
+    }
+
+    /// A switch acts at once, but a checkbox among fields waits for its form's button.
+    fn has_ticked_a_form(&self, wish: &Wish) -> bool {
+        let (view, Some(work)) = (&self.navigator.view, &self.progress.work) else { return false };
+        let known = &self.navigator.map.page(view.page).controls;
+        let is_a_form = known.iter().filter(|known| known.control.role == Role::Field).count() > 1
+            && work.target.toggle.as_ref().is_some_and(|toggle| toggle.role != Role::Switch)
+            && self.progress.start.as_ref().is_some_and(|start| start.page != view.page);
+        work.is_unsent
+            && work.typed.is_empty()
+            && work.checks.is_empty()
+            && work.confirmations == 0
+            && view.screen.overlay.is_none()
+            && (wish.must_finish || is_a_form)
     }
 
     fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {

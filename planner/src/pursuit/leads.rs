@@ -61,10 +61,21 @@ pub(super) struct Choice {
     pub worth: f32,
 }
 
+/// A sentence that has next to none of the goal's words explains something, and leads nowhere.
+fn is_prose(candidate: &Candidate) -> bool {
+    candidate.control.role == Role::Text
+        && candidate.control.label.split(' ').count() > 6
+        && !candidate.is_item()
+        && candidate.fit.spelled.len() < 2
+}
+
 impl Pursuit {
     /// Carries what a tap has accounted for over to the screen that it opened.
     pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
-        let (page, lead) = (self.navigator.view.page, tapped.lead().max(tapped.score.target));
+        self.note_section(tapped, before);
+        let inherited = self.progress.inherited.get(&tapped.control.key()).filter(|_| before.is_drawer());
+        let lead = (tapped.lead() + inherited.unwrap_or(&0.0)).max(tapped.score.target);
+        let page = self.navigator.view.page;
         let promise = self.progress.visits.get(&before.page).map_or(1.0, |parent| parent.promise)
             * (2.0 * lead).clamp(CURIOSITY, 1.0).sqrt();
         // A step that the goal's own words bear out makes up for the guesses before it.
@@ -141,7 +152,13 @@ impl Pursuit {
         for candidate in &reading.candidates {
             let (control, is_hinted) =
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
+            let inherited = self.progress.inherited.get(&control.key()).filter(|_| view.is_drawer());
             let worth = match () {
+                () if view.is_drawer()
+                    && (control.is_the_menu_icon() || self.progress.sections.contains(&control.key())) =>
+                {
+                    0.0
+                }
                 () if may_commit && candidate.is_target(wish, view) => (candidate.score.target + LIKELY).powi(2),
                 () if self.is_way_out(control) => {
                     if control.affirms() {
@@ -159,13 +176,19 @@ impl Pursuit {
                 }
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if !candidate.is_safe_to_open() => 0.0,
+                () if let Some(inherited) = inherited => {
+                    let is_named = candidate.fit.spelled.meets(wish.content());
+                    candidate.lead() + inherited + PART_OF_THE_APP * if is_named { 4.0 } else { 0.3 }
+                }
+                () if is_prose(candidate) && !is_hinted => candidate.lead().min(CURIOSITY),
                 () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
                 () if is_the_open_tab(control, view) => candidate.lead(),
                 // Each tab of the bottom bar is a whole part of the app, and one step away.
                 () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row => {
-                    candidate.lead() + PART_OF_THE_APP * if heads_a_section(control, view) { 2.0 } else { 0.3 }
+                    let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();
+                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 2.0 } else { 0.3 }
                 }
                 () => {
                     candidate.lead()
@@ -213,11 +236,13 @@ impl Pursuit {
         let is_item_missing = wish.kind != Kind::Add
             && wish.item.meets(wish.names - self.context(wish).spent)
             && reading.candidates.iter().all(|each| each.item.is_none());
-        let is_more_likely = !may_commit || is_item_missing || self.route_lies_below(hint);
         // A page that was worth opening, and shows nothing of use, has it further down.
         let unexplained = 1.0 - leads.iter().map(|(_, worth)| *worth).fold(0.0, f32::max).min(1.0);
         let is_a_list =
             view.controls.iter().filter(|row| row.role == Role::Row || row.role == Role::Checkbox).count() >= 6;
+        // A drawer shows the app's parts in one step, and a page that is no list seldom has the item.
+        let has_a_drawer_to_see = !is_a_list && self.navigator.drawers.is_empty() && view.menu_icon().is_some();
+        let is_more_likely = !may_commit || is_item_missing && !has_a_drawer_to_see || self.route_lies_below(hint);
         let left = wish.item - self.context(wish).spent;
         let has_a_lead = |each: &Candidate| {
             let speaks_of_it = each.label.supplies(wish).meets(wish.item) && each.score.item < CURIOSITY;
@@ -251,7 +276,11 @@ impl Pursuit {
             (Move::Scroll(Direction::Up), may_scroll && is_root, 2.0 * CURIOSITY),
             (Move::Swipe(Direction::Left), has_pager, CURIOSITY),
             (Move::Pull, view.pull().is_some(), 3.0 * CURIOSITY),
-            (Move::Back, is_root, if view.screen.overlay.is_some() { 0.2 } else { 2.0 * CURIOSITY }),
+            (
+                Move::Back,
+                is_root && !view.is_drawer(),
+                if view.screen.overlay.is_some() { 0.2 } else { 2.0 * CURIOSITY },
+            ),
         ];
         leads.extend(
             others.into_iter().filter(|(_, is_possible, _)| *is_possible).map(|(made, _, worth)| (made, worth)),

@@ -12,6 +12,7 @@ mod reading;
 mod rows;
 mod scales;
 mod search;
+mod sections;
 mod slots;
 mod stepping;
 mod touching;
@@ -82,6 +83,9 @@ struct Progress {
     /// The tabs of the bottom bar that have been open, whichever page they were tapped on.
     tabs_seen: HashSet<Move>,
     visits: HashMap<PageId, Visit>,
+    /// The keys of a drawer's rows that have unfolded, and of the rows under them with what each has from its section.
+    sections: HashSet<String>,
+    inherited: HashMap<String, f32>,
     /// The move that the last step was on the way to.
     heading_for: Option<(PageId, Move)>,
     /// The steps spent on getting to each move, which bounds them.
@@ -225,7 +229,7 @@ impl Pursuit {
     pub fn closing_step(&self) -> Option<Step> {
         let (view, start) = (&self.navigator.view, self.progress.start.as_ref()?);
         (view.screen.overlay.is_some() && view.page != start.page && self.changes.0.len() == self.changes.1)
-            .then_some(Step::Back)
+            .then(|| view.menu_icon().filter(|_| view.is_drawer()).cloned().map_or(Step::Back, Step::Tap))
     }
 
     /// Judges the last step, and decides on the next. After [`Next::Stuck`], [`Pursuit::ending`] says whether anything
@@ -385,7 +389,7 @@ impl Pursuit {
             (Aim::Finish(button), intent) => {
                 self.judge_sending(&button, before, has_changed, matches!(intent, Some(Intent::Send)))
             }
-            (Aim::Type(_), _) if !has_changed => self.judge_lost_text(),
+            (Aim::Type(_), _) if !has_changed || self.has_missed_its_field(step) => self.judge_lost_text(),
             (Aim::Type(name), _) if let Some(again) = self.retyping(step) => {
                 Some(self.take(again, Aim::Type(name), "the field has kept its old text"))
             }

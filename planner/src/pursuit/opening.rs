@@ -4,12 +4,13 @@ use super::Pursuit;
 use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
 use super::rows::has_arrow;
+use super::sections::{has_folded, unfolded_by};
 use crate::goal::{Kind, Wish};
 use crate::layout::headings;
 use crate::navigator::View;
 use crate::scorer::Context;
 use crate::terms::is_in;
-use crate::{Control, Next, Secrets};
+use crate::{Control, Next, Secrets, Step};
 use tapsight_screen::{Role, State};
 
 /// Words of a goal that name no place.
@@ -80,6 +81,11 @@ impl Pursuit {
         let (view, control) = (&self.navigator.view, &tapped.control);
         let news = view.controls.iter().filter(|now| before.controls.iter().all(|old| old.label != now.label)).count();
         let gone = before.controls.iter().filter(|old| view.controls.iter().all(|now| now.label != old.label)).count();
+        if has_changed && has_folded(control, before, view) {
+            return Some(Step::Tap(control.clone()).because("it has only folded its section, so it is put back"));
+        } else if !unfolded_by(control, before, view).is_empty() {
+            return None;
+        }
         let has_led = has_changed
             && (view.page != before.page
                 || news >= 3

@@ -200,16 +200,11 @@ impl Navigator {
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
-        // A drawer whose sections open and close is one page to a goal.
-        let is_the_drawer = self.takes_shortcuts
-            && self.view.is_drawer()
-            && is_a_drawer(&screen)
-            && step.and_then(Step::control).is_some()
-            && keeps_half_of(&self.view.controls, &controls);
+        let drawer = step.and_then(Step::control).and_then(|tapped| self.same_drawer(tapped, &screen, &controls));
         let page = if is_same {
             self.view.page
-        } else if is_the_drawer {
-            self.map.add_view(self.view.page, &Layout::of(&screen), &controls, made.clone())?
+        } else if let Some(drawer) = drawer {
+            self.map.add_view(drawer, &Layout::of(&screen), &controls, made.clone().filter(|_| from == Some(drawer)))?
         } else {
             self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts)?
         };
@@ -268,6 +263,15 @@ impl Navigator {
         }
         let opened_by = self.openers.get(&page).cloned();
         Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by }))
+    }
+
+    /// To a goal a drawer is one page, whichever of its sections are open.
+    fn same_drawer(&self, tapped: &Control, screen: &Screen, controls: &[Control]) -> Option<PageId> {
+        let reopened = self.drawer.as_ref().filter(|(icon, _)| icon.key() == tapped.key()).map(|(_, page)| *page);
+        let id = if self.view.is_drawer() { self.view.page } else { reopened? };
+        let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
+        let first: Vec<_> = known.map(|known| known.control.clone()).collect();
+        (self.takes_shortcuts && is_a_drawer(screen) && keeps_half_of(&first, controls)).then_some(id)
     }
 
     /// The drawer that the menu icon has just opened, or that is still open.

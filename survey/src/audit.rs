@@ -34,6 +34,19 @@ fn is_in_a_strip(line: &TextLine, screen: &Screen) -> bool {
         || line.bounds.left * 2 > screen.width as i32
 }
 
+fn follows(next: Rect, line: &TextLine) -> bool {
+    next.is_level_with(line.bounds)
+        && (-line.bounds.height()..2 * line.bounds.height()).contains(&(next.left - line.bounds.right))
+}
+
+/// A sentence may quote a program's name for something, in a type of its own.
+fn is_quoted(line: &TextLine, screen: &Screen) -> bool {
+    !line.text.contains(' ')
+        && screen.live_texts().any(|next| {
+            follows(next.bounds, line) && next.text.starts_with(char::is_lowercase) && next.text.split(' ').count() > 2
+        })
+}
+
 fn how_cut(line: &TextLine, owner: &Element, Sight { frame, screen, .. }: &Sight) -> Option<&'static str> {
     let hair = line.bounds.height() / 5;
     let shortened = Some(line.text.trim_end_matches(['…', '.'])).filter(|rest| line.text.len() - rest.len() >= 2);
@@ -46,7 +59,9 @@ fn how_cut(line: &TextLine, owner: &Element, Sight { frame, screen, .. }: &Sight
     } else {
         let is_at_the_edge =
             owner.bounds.right - line.bounds.right <= hair && owner.bounds.right < screen.width as i32 - hair;
-        (is_at_the_edge && is_filled(owner, frame)).then_some("it runs into the edge of its button")
+        // A drop-down's box may be taken to end where its arrow begins.
+        let goes_on = screen.elements.iter().any(|other| other.icon.is_some() && follows(other.bounds, line));
+        (is_at_the_edge && !goes_on && is_filled(owner, frame)).then_some("it runs into the edge of its button")
     }
 }
 
@@ -96,7 +111,7 @@ pub(crate) fn flaws(sight: &Sight, page: PageId, title: &str) -> Vec<Flaw> {
         } else if is_overprinted(line, &sight.frame) {
             note(FlawKind::Overlap, line.bounds, "it is two texts, one over the other");
         } else if line.confidence < SURE_READING {
-        } else if let Some(kind) = raw_text::kind_in(&line.text) {
+        } else if let Some(kind) = raw_text::kind_in(&line.text).filter(|_| !is_quoted(line, &sight.screen)) {
             note(FlawKind::RawText, line.bounds, kind);
         } else if let Some(how) = how_cut(line, owner, sight) {
             note(FlawKind::CutOff, line.bounds, how);

@@ -93,7 +93,8 @@ impl Candidate {
                 Kind::Delete | Kind::Rename => leads_on || control.role == Role::Checkbox,
                 _ => leads_on || is_in_a_table,
             };
-        (is_wanted && (is_in_a_table || text.left - control.point.x > 2 * text.height()))
+        // A tick on what is to be deleted does no harm, and is taken back.
+        (is_wanted && (is_in_a_table || wish.kind == Kind::Delete || text.left - control.point.x > 2 * text.height()))
             .then(|| Control { point: text.centre(), ..control.clone() })
     }
 
@@ -165,6 +166,7 @@ impl Candidate {
         };
         match wish.kind {
             Kind::Choose => !shown.holds(wish.names & wish.objects),
+            Kind::Rename if self.after.item.is_none() && !shown.holds(wish.names & wish.item) => true,
             // Beside the list that holds the item, a field filters it or adds to it.
             Kind::Rename if self.after.item.is_none() && view.screen.overlay.is_none() && is_listed() => true,
             Kind::Rename => fields.len() > 1 && view.screen.overlay.is_none() && !names_it,

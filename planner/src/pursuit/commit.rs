@@ -279,7 +279,9 @@ impl Pursuit {
 
     /// The next thing that the form or dialog needs, or else the verdict.
     pub(super) fn carry_on(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
-        if let Some(complaint) = self.progress.work.as_ref().and_then(|work| self.complaint(&work.origin)) {
+        // What a scroll brings into view before anything is sent is the form's own text.
+        let work = self.progress.work.as_ref().filter(|work| work.scrolls == 0 || !work.is_unsent);
+        if let Some(complaint) = work.and_then(|work| self.complaint(&work.origin)) {
             return Ok(self.fail(format!("the app answers {complaint:?}")));
         }
         if let Some(touch) = self.adjust(wish) {

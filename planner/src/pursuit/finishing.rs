@@ -77,6 +77,7 @@ impl Pursuit {
             self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
         let may_go_on = fields.len() > 1 && !is_overlay && view.is_full() && self.navigator.can_scroll(Direction::Down);
         let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
+        let has_ticked = self.has_ticked_a_form(wish);
         let worth = |each: &Candidate| {
             let repeats_the_verb = is_overlay
                 && is_new_question
@@ -88,8 +89,9 @@ impl Pursuit {
                 && !may_be_hidden
                 && !may_go_on
                 && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
+            let saves_the_tick = has_ticked && each.control.role == Role::Button && each.control.opens_by_affirming();
             each.score.confirms
-                + f32::from(each.control.affirms() || repeats_the_verb) * LIKELY
+                + f32::from(each.control.affirms() || repeats_the_verb || saves_the_tick) * LIKELY
                 + f32::from(is_sender) * LIKELY * 0.9
         };
         let is_usable = |each: &&Candidate| {
@@ -116,7 +118,9 @@ impl Pursuit {
                 && (control.is_icon || !control.opens_by_affirming())
                 && view.controls.iter().filter(is_below).count() >= if control.is_icon { 1 } else { 3 }
                 && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
-            is_button && !is_about_a_part && !is_in_its_midst
+            // An icon that the first page's bar had too is the app's, and not this form's.
+            let is_the_apps = control.is_icon && view.page != start.page && self.navigator.has(start.page, control);
+            is_button && !is_the_apps && !is_about_a_part && !is_in_its_midst
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
                 // What comes up after a form's button is pressed is agreed to only if it asks for that.
@@ -133,7 +137,7 @@ impl Pursuit {
             .max_by(|a, b| worth(a).total_cmp(&worth(b)))
         {
             Some(button) => Some(self.press(Step::Tap(button.control.clone()), wish, matcher)),
-            None if self.has_ticked_a_form(wish) => self.scroll_form("to look for the form's button".into()),
+            None if has_ticked => self.scroll_form("to look for the form's button".into()),
             None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
             None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
             None if fields.len() > 1 || work.scrolls > 0 => {

@@ -81,7 +81,8 @@ impl Pursuit {
         // A step that the goal's own words bear out makes up for the guesses before it.
         let known = self.progress.visits.get(&before.page).map(|parent| parent.context.spent).unwrap_or_default();
         let promise = if tapped.control.is_icon || known.holds(tapped.fit.spelled) { promise } else { promise.sqrt() };
-        let promise = if tapped.control.is_in_the_bottom_bar() { promise.max(LIKELY) } else { promise };
+        let is_a_whole_part = tapped.control.is_in_the_bottom_bar() || self.navigator.view.is_drawer();
+        let promise = if is_a_whole_part { promise.max(LIKELY) } else { promise };
         self.progress.tabs_seen.extend(tapped.control.is_in_the_bottom_bar().then(|| Move::Tap(tapped.control.key())));
         let has_returned = page != before.page
             && !self.navigator.trail.contains(&before.page)
@@ -272,13 +273,14 @@ impl Pursuit {
             .iter()
             .any(|element| element.role == Role::Region && element.affords(Affordance::Swipe));
         let (page, may_scroll) = (view.page, view.may_scroll());
+        let has_back_failed = self.navigator.barred.iter().any(|(_, made)| *made == Move::Back);
         let others = [
             (Move::Scroll(Direction::Up), may_scroll && is_root, 2.0 * CURIOSITY),
             (Move::Swipe(Direction::Left), has_pager, CURIOSITY),
             (Move::Pull, view.pull().is_some(), 3.0 * CURIOSITY),
             (
                 Move::Back,
-                is_root && !view.is_drawer(),
+                is_root && !view.is_drawer() && (view.screen.overlay.is_some() || !has_back_failed),
                 if view.screen.overlay.is_some() { 0.2 } else { 2.0 * CURIOSITY },
             ),
         ];
@@ -293,6 +295,10 @@ impl Pursuit {
             .count()
             >= 4;
         let visit = self.progress.visits.entry(page).or_default();
+        // However doubtful the way was, the item's name on the page bears it out.
+        if reading.candidates.iter().any(|each| each.is_item() && each.fit.spelled.meets(wish.names)) {
+            visit.promise = 1.0;
+        }
         let worth = if is_its_list { LIKELY } else { below * PER_TRY.powi(visit.scrolls) };
         leads.push((
             Move::Scroll(Direction::Down),

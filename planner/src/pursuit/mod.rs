@@ -23,7 +23,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Serialize;
 use tapsight_matching::Matcher;
-use tapsight_screen::{Frame, Rect};
+use tapsight_screen::{Element, Frame, Rect, Role};
 
 use crate::answers::{denying, granting};
 use crate::goal::{Intent, Wish};
@@ -319,7 +319,11 @@ impl Pursuit {
             .elements
             .iter()
             .all(|element| element.label.is_empty() || element.label.to_lowercase().starts_with("loading"));
-        (is_loading && self.waits < MAX_WAITS).then(|| {
+        // A bar of icons may stand while the page under it loads, or be all that there is.
+        let is_in_the_bar =
+            |element: &Element| element.lines.is_empty() && element.bounds.bottom < seen.screen.height as i32 / 8;
+        let is_bare = seen.screen.elements.iter().all(|element| element.role == Role::Region || is_in_the_bar(element));
+        (is_loading && self.waits < MAX_WAITS || is_bare && self.waits < MAX_WAITS / 2).then(|| {
             self.waits += 1;
             Step::Wait.because("the screen is empty")
         })

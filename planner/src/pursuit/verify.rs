@@ -161,6 +161,7 @@ impl Pursuit {
             let asks_for_more = matches!(&words(text)[..], [first, verb, _, ..] if first == "please" && is_in("enter select choose fill provide", verb));
             (asks_for_more || words(text).iter().any(|word| is_in(COMPLAINTS, word)))
                 && !text.contains("undone")
+                && !text.contains("(required)")
                 && !words(&self.goal.sentence).iter().any(|word| is_in(COMPLAINTS, word) && words(text).contains(word))
         };
         let is_control = |text: &str| {

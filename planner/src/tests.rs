@@ -264,3 +264,51 @@ fn text_that_stays_in_a_field_without_a_frame_has_not_been_added() {
     assert!(is_claimed(vec![("Add a task", Role::Field, 0), add, pears, figs]));
     assert!(!is_claimed(vec![figs, add, pears]));
 }
+
+/// The steps of a goal that must open `form` first, where only a checkbox answers a tap.
+fn steps_on(goal: &str, form: Vec<(&'static str, Role, usize)>) -> Vec<String> {
+    let app = vec![vec![("Garden", Role::Row, 1)], form];
+    let mut pursuit = Pursuit::new(&goal.parse().unwrap(), brief(), AppMap::in_memory().unwrap());
+    let (mut shown, mut steps, mut effect) = (screen(&app, 0), Vec::new(), Effect::NotTaken);
+    while let Next::Take(decision) =
+        pursuit.next(&Observation::new(&shown, effect), &mut Matcher::without_meaning()).unwrap()
+    {
+        let before = shown.clone();
+        match decision.step.control() {
+            Some(row) if row.role == Role::Row => shown = screen(&app, 1),
+            Some(mark) if mark.role == Role::Checkbox => {
+                let ticked = shown.elements.iter_mut().find(|element| element.bounds == mark.bounds).unwrap();
+                ticked.state.push(tapsight_screen::State::Checked);
+            }
+            _ => {}
+        }
+        effect = if shown == before { Effect::Unchanged } else { Effect::Changed };
+        steps.push(decision.step.to_string());
+        assert!(steps.len() < 100, "it loops: {steps:?}");
+    }
+    steps
+}
+
+#[test]
+fn a_box_that_is_ticked_among_fields_is_saved() {
+    let form = vec![
+        ("Name", Role::Field, 1),
+        ("Town", Role::Field, 1),
+        ("Zebras", Role::Checkbox, 1),
+        ("Save Changes", Role::Button, 1),
+    ];
+    let steps = steps_on("turn on zebras", form);
+    let ticking = steps.iter().position(|step| step.contains("Zebras")).unwrap();
+    assert_eq!(steps[ticking + 1..], ["tap the button \"Save Changes\""]);
+}
+
+#[test]
+fn a_field_that_was_come_upon_must_be_the_one_that_is_meant() {
+    let types = |goal, name| {
+        let steps = steps_on(goal, vec![(name, Role::Field, 1), ("Notes", Role::Field, 1)]);
+        steps.iter().any(|step| step.starts_with("type"))
+    };
+    assert!(types("change the billing address to Elm Road", "Billing address"));
+    assert!(!types("change the billing address to Elm Road", "Address"));
+    assert!(!types("rename the shelf Herbs to Spices", "Name"));
+}

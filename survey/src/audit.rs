@@ -142,3 +142,18 @@ pub(crate) fn is_hidden(field: Rect, before: &Screen, after: &Screen) -> bool {
         field.top >= keys.top && !above.is_empty() && above.into_iter().all(has_stayed)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_a_sentence_goes_on_from_is_quoted() {
+        let is_quoted_before = |rest: &str| {
+            let text = |label, left, right| Element::new(Role::Text, Rect::new(left, 100, right, 120)).labelled(label);
+            let screen = Screen::new(400, 900, vec![text("MAX_UPLOAD_SIZE", 10, 150), text(rest, 160, 390)]);
+            is_quoted(&screen.texts[0], &screen)
+        };
+        assert_eq!(["is set too low", "Off", "Tap to change it"].map(is_quoted_before), [true, false, false]);
+    }
+}

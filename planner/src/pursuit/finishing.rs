@@ -119,7 +119,9 @@ impl Pursuit {
                 && view.controls.iter().filter(is_below).count() >= if control.is_icon { 1 } else { 3 }
                 && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
             // An icon that the first page's bar had too is the app's, and not this form's.
-            let is_the_apps = control.is_icon && view.page != start.page && self.navigator.has(start.page, control);
+            let is_the_apps = control.is_icon
+                && view.page != start.page
+                && start.control(&control.key()).is_some_and(|old| old.bounds.contains(control.point));
             is_button && !is_the_apps && !is_about_a_part && !is_in_its_midst
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))

@@ -48,3 +48,94 @@ impl Pursuit {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tapsight_matching::Matcher;
+    use tapsight_screen::{Element, Rect, Role, Screen};
+
+    use crate::{AppMap, Brief, Effect, Next, Observation, Policy, Pursuit, Step};
+
+    const SECTIONS: [(&str, [&str; 2]); 4] = [
+        ("Recipes", ["Overview", "Drafts"]),
+        ("Pantry", ["Shelves", "Jars"]),
+        ("Guests", ["Invited", "Seating"]),
+        ("Oven", ["Timers", "Trays"]),
+    ];
+
+    fn menu_icon() -> Element {
+        let mut icon = Element::new(Role::Icon, Rect::new(5, 25, 50, 65)).labelled("menu");
+        (icon.icon, icon.lines) = (Some("menu".into()), Vec::new());
+        icon
+    }
+
+    fn text(label: &str, top: i32, height: i32) -> Element {
+        Element::new(Role::Text, Rect::new(10, top, 300, top + height)).labelled(label)
+    }
+
+    fn drawer(open: Option<&str>) -> Screen {
+        let labels = SECTIONS
+            .iter()
+            .flat_map(|(head, rows)| [head].into_iter().chain(rows.iter().filter(move |_| open == Some(head))));
+        let row = |(at, label): (i32, &&str)| {
+            Element::new(Role::Row, Rect::new(0, 120 + 50 * at, 200, 165 + 50 * at)).labelled(label)
+        };
+        Screen::new(400, 900, [menu_icon()].into_iter().chain((0..).zip(labels).map(row)).collect())
+    }
+
+    /// A bar without words, and the title under it.
+    fn page(title: &str) -> Screen {
+        let notes = (0..3).map(|at| text(&format!("{title} has no entry {at}"), 300 + 40 * at, 16));
+        Screen::new(400, 900, [menu_icon(), text(title, 130, 28)].into_iter().chain(notes).collect())
+    }
+
+    /// What was tapped and how it ended, where `answer` gives the screen after a tap.
+    fn pursue(goal: &str, mut shown: Screen, mut answer: impl FnMut(&str) -> Screen) -> (Vec<String>, Next) {
+        let mut pursuit =
+            Pursuit::new(&goal.parse().unwrap(), Brief::new("app", Policy::default()), AppMap::in_memory().unwrap());
+        let (mut tapped, mut effect) = (Vec::new(), Effect::NotTaken);
+        for _ in 0..200 {
+            match pursuit.next(&Observation::new(&shown, effect), &mut Matcher::without_meaning()).unwrap() {
+                Next::Take(ref decision) if let Step::Tap(control) = &decision.step => {
+                    let next = answer(&control.label);
+                    effect = if next == shown { Effect::Unchanged } else { Effect::Changed };
+                    shown = next;
+                    tapped.push(control.label.clone());
+                }
+                Next::Take(_) => effect = Effect::Unchanged,
+                end => return (tapped, end),
+            }
+        }
+        panic!("it loops: {tapped:?}");
+    }
+
+    #[test]
+    fn a_section_that_unfolds_is_not_yet_its_page() {
+        let (tapped, end) = pursue("open the recipes", page("Welcome"), |label| match label {
+            "menu" => drawer(None),
+            "Overview" => page("Recipes"),
+            head if SECTIONS.iter().any(|(each, _)| *each == head) => drawer(Some(head)),
+            other => page(other),
+        });
+        assert_eq!(tapped, ["menu", "Recipes", "Overview"]);
+        assert!(matches!(&end, Next::Done(evidence) if evidence.contains("titled \"Recipes\"")), "{end:?}");
+    }
+
+    #[test]
+    fn a_heading_that_folds_has_opened_nothing() {
+        let card = |labels: &[&str]| {
+            Screen::new(400, 900, (0..).zip(labels).map(|(at, label)| text(label, 300 + 60 * at, 16)).collect())
+        };
+        let (open, folded) = (
+            card(&["Oven health", "Figs", "Limes", "Pears"]),
+            card(&["Oven health", "Pears", "Dust", "Boxes", "Lamps"]),
+        );
+        let mut is_open = true;
+        let (tapped, end) = pursue("open oven health", open.clone(), |label| {
+            is_open ^= label == "Oven health";
+            if is_open { open.clone() } else { folded.clone() }
+        });
+        assert_eq!(tapped[..2], ["Oven health", "Oven health"]);
+        assert!(is_open && matches!(end, Next::Stuck(_)), "{end:?}");
+    }
+}

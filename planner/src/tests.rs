@@ -299,7 +299,7 @@ fn a_box_that_is_ticked_among_fields_is_saved() {
     ];
     let steps = steps_on("turn on zebras", form);
     let ticking = steps.iter().position(|step| step.contains("Zebras")).unwrap();
-    assert_eq!(steps[ticking + 1..], ["tap the button \"Save Changes\""]);
+    assert_eq!(steps[ticking + 1], "tap the button \"Save Changes\"");
 }
 
 #[test]

@@ -104,6 +104,8 @@ pub struct Agent {
     pub(crate) check_time: Duration,
     /// The place in a list where a touch may have missed, for as long as that list keeps moving.
     pub(crate) restless: Option<Rect>,
+    /// The same, from a move of that list until the touch that was timed by it. A second wait would outdate the aim.
+    pub(crate) calmed: Option<Rect>,
 }
 
 impl Agent {
@@ -138,6 +140,7 @@ impl Agent {
             rested: None,
             check_time: Duration::ZERO,
             restless: None,
+            calmed: None,
         })
     }
 

@@ -154,7 +154,9 @@ impl Agent {
         mut sight: Sight,
         timeout: Duration,
     ) -> Result<(Element, Sight), AgentError> {
-        sight = self.after_the_next_move(sight)?;
+        if !matches!(locator, Locator::Point(_)) {
+            sight = self.after_the_next_move(sight)?;
+        }
         let (start, mut moving, mut may_wait) = (self.now(), None, true);
         loop {
             let found = self.wait_from(sight, timeout.saturating_sub(self.since(start)), |agent, look| {

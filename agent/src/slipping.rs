@@ -44,7 +44,7 @@ impl Agent {
             self.device.clock().sleep(BETWEEN_LOOKS);
             let frame = self.device.capture()?;
             if !is_unchanged(&known, &frame, area) {
-                self.restless = Some(area);
+                self.calmed = Some(area);
                 return self.perceive_next(frame);
             }
         }
@@ -59,6 +59,7 @@ impl Agent {
         before: &Frame,
         first: Frame,
     ) -> Result<(), AgentError> {
+        self.restless = self.calmed.take();
         if !has_shifted(target.lines.first().map_or(target.bounds, |line| line.bounds), before, &first) {
             return Ok(());
         }

@@ -122,7 +122,9 @@ impl Browser {
     }
 
     fn note_paint(&mut self, event: Value) -> Result<()> {
-        if event["sessionId"] == self.watched.0 {
+        // A screenshot paints the page at another scale.
+        let width = self.metrics.get(&self.watched.0).and_then(|metrics| metrics["width"].as_f64());
+        if event["sessionId"] == self.watched.0 && event["params"]["metadata"]["deviceWidth"].as_f64() == width {
             self.watched.1 = BuildHasherDefault::<DefaultHasher>::new().hash_one(event["params"]["data"].as_str());
         }
         let params = json!({"sessionId": event["params"]["sessionId"]});

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use tapsight_agent::{Action, AgentError, Locator, StepOptions, Typed};
+use tapsight_agent::{Action, Agent, AgentError, Locator, StepOptions, Typed};
+use tapsight_executor::{Device, DeviceError, FrameSource};
 use tapsight_fake::FakePhone;
+use tapsight_matching::Matcher;
 use tapsight_planner::Control;
-use tapsight_screen::{Direction, Point};
+use tapsight_screen::{Direction, Frame, Point};
 
 use crate::support::{shop, shop_at};
 
@@ -132,4 +134,47 @@ fn a_touch_on_a_list_that_reordered_itself_just_then_is_not_passed() {
     let miss = list(true).agent().tap("Cheese").unwrap_err().to_string();
     assert!(miss.contains("so the row \"Dates\"") && miss.contains("may have been touched instead"), "{miss}");
     list(false).agent().tap("Cheese").unwrap();
+}
+
+#[derive(Debug)]
+struct Streaming(FakePhone);
+
+impl FrameSource for Streaming {
+    fn capture(&self, device: &Device) -> Result<Frame, DeviceError> {
+        self.0.capture(device)
+    }
+
+    fn is_streaming(&self) -> bool {
+        true
+    }
+}
+
+#[test]
+fn after_a_miss_a_stream_times_each_touch_by_one_move_of_the_list() {
+    let phone = FakePhone::new(|ui| {
+        ui.title("Queue");
+        let mut names = ["Apples", "Bread", "Cheese", "Dates", "Eggs"];
+        // It starts to move at the first touch.
+        names.rotate_left(ui.value("touches").len() * (1 + ui.uptime().as_secs() as usize / 2) % 5);
+        for name in names {
+            if ui.row(name, "") {
+                ui.set("touches", "1");
+                ui.log(name);
+            }
+        }
+    });
+    let device = Device::from_parts("fake", phone.clone(), Streaming(phone.clone()), phone.clone(), phone.clone());
+    let mut agent = Agent::with_vision(device, phone.clone(), Matcher::without_meaning()).unwrap();
+    assert!(matches!(agent.tap("Cheese"), Err(AgentError::MayHaveMissed { .. })));
+    for _ in 0..4 {
+        // As a flow does, it aims first and then touches what it has found.
+        let (start, sight) = (agent.now(), agent.glance().unwrap());
+        let (row, sight) = agent.aim(&"Cheese".into(), sight, SECOND).unwrap();
+        let found = Locator::Control(Box::new(Control::for_element(&row, &sight.screen)));
+        assert!(agent.since(start) > SECOND / 2);
+        let start = agent.now();
+        agent.perform_with(&Action::Tap(found), &StepOptions::on(&sight)).unwrap();
+        assert!(agent.since(start) < 3 * SECOND / 2);
+    }
+    assert_eq!(phone.log(), ["Cheese"; 5]);
 }

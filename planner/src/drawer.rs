@@ -1,6 +1,6 @@
 //! A drawer that has no scrim, so that the page beside it looks as live as its own rows.
 
-use tapsight_screen::{Rect, Role, Screen};
+use tapsight_screen::{Element, Rect, Role, Screen, TextLine};
 
 use crate::Control;
 
@@ -27,6 +27,31 @@ pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
         let depth = depth(rows().map(|row| (width - row.right, width - row.left)).collect())?;
         Some(Rect::new(width - depth, 0, width, height))
     })
+}
+
+/// The list that has dropped down under a menu icon, as far as the first line of the `page` that it pushes down or covers.
+pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> Option<Rect> {
+    let is_the_pages = |line: &&TextLine| {
+        page.iter()
+            .any(|old| old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height())
+    };
+    let below = || screen.texts.iter().filter(|line| line.bounds.top > icon.bottom);
+    let end = below().filter(is_the_pages).map(|line| line.bounds.top).min().unwrap_or(screen.height as i32);
+    let panel = Rect::new(0, icon.top, screen.width as i32, end);
+    let rows = screen
+        .elements
+        .iter()
+        .filter(|row| row.role == Role::Row && !row.label.is_empty() && panel.contains(row.point));
+    (rows.count() >= MIN_ROWS && has_dropped(screen, panel)).then_some(panel)
+}
+
+/// Whether a panel is as wide as the screen, and opens with a menu icon.
+pub(crate) fn has_dropped(screen: &Screen, panel: Rect) -> bool {
+    let is_its_icon = |icon: &Element| {
+        icon.icon.as_deref() == Some("menu")
+            && (panel.top..panel.top + screen.height as i32 / 16).contains(&icon.point.y)
+    };
+    (panel.left, panel.right) == (0, screen.width as i32) && screen.elements.iter().any(is_its_icon)
 }
 
 /// Whether a row or a field runs from deep in the panel to well past it, as on a page that has taken its place.
@@ -63,7 +88,10 @@ pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
 
 /// A drawer may open under the page's bar, whose other icons are none of its own.
 pub(crate) fn drop_the_bar(controls: &mut Vec<Control>) {
-    if let Some(menu) = controls.iter().find(|control| control.is_the_menu_icon()).map(|menu| menu.bounds) {
+    if let Some(menu) = controls.iter_mut().find(|control| control.is_the_menu_icon()) {
+        // The bar may pass for one more row, and the icon for its ornament.
+        menu.role = Role::Icon;
+        let menu = menu.bounds;
         controls.retain(|other| {
             other.bounds == menu
                 || other.cancels()
@@ -76,7 +104,6 @@ pub(crate) fn drop_the_bar(controls: &mut Vec<Control>) {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use tapsight_screen::Element;
 
     use super::*;
 
@@ -98,6 +125,23 @@ mod tests {
         };
         assert_eq!(left(&["LIBRARY", "Books", "FAQ", "ACCOUNT", "Profile"]), ["Books", "FAQ", "Profile"]);
         assert_eq!(left(&["BOOKS", "PROFILE", "Ada"]).len(), 3);
+    }
+
+    #[test]
+    fn a_dropped_menu_ends_where_the_page_begins() {
+        let mut icon = Element::new(Role::Icon, Rect::new(350, 30, 390, 70));
+        icon.icon = Some("menu".into());
+        let title = |top| Element::new(Role::Text, Rect::new(20, top, 200, top + 30)).labelled("Garden");
+        let page = Screen::new(400, 900, vec![icon.clone(), title(100)]);
+        let with = |labels: &[&str]| {
+            let row = |(at, label): (i32, &&str)| {
+                Element::new(Role::Row, Rect::new(0, 80 + 50 * at, 400, 125 + 50 * at)).labelled(label)
+            };
+            let shown = Screen::new(400, 900, (0..).zip(labels).map(row).chain([icon.clone(), title(300)]).collect());
+            dropped_panel(&shown, icon.bounds, &page.texts)
+        };
+        assert_eq!(with(&["Garden", "Kitchen", "Cellar"]), Some(Rect::new(0, 30, 400, 300)));
+        assert_eq!(with(&["Kitchen"]), None);
     }
 
     proptest! {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use tapsight_screen::{Affordance, Direction, Element, Rect, Role, Screen};
+use tapsight_screen::{Affordance, Direction, Element, Rect, Role, Screen, TextLine};
 
 use crate::form::Field;
 use crate::layout::{Layout, fingerprint, heading};
@@ -39,7 +39,7 @@ impl View {
         self.screen.overlay.is_some() && self.controls.iter().any(asks)
     }
 
-    /// An overlay that runs down one side.
+    /// An overlay that runs down one side, or has dropped from a menu icon.
     pub(crate) fn is_drawer(&self) -> bool {
         is_a_drawer(&self.screen)
     }
@@ -80,7 +80,8 @@ impl View {
         let is_tall = area.height() * 2 > self.screen.height as i32;
         let is_low =
             |control: &Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 3 / 4;
-        is_tall && self.controls.iter().any(is_low)
+        let has_ended = self.is_drawer() && area.bottom * 8 < self.screen.height as i32 * 7;
+        is_tall && !has_ended && self.controls.iter().any(is_low)
     }
 
     /// Whether there may be more below.
@@ -93,6 +94,7 @@ fn is_a_drawer(screen: &Screen) -> bool {
     let (width, height) = (screen.width as i32, screen.height as i32);
     screen.overlay.is_some_and(|area| {
         area.height() * 4 > height * 3 && (area.left < width / 30) != (area.right > width - width / 30)
+            || drawer::has_dropped(screen, area)
     })
 }
 
@@ -135,6 +137,8 @@ pub(crate) struct Navigator {
     pub back_leaves: [bool; 2],
     /// The icon that leads a bar and has opened a drawer, and that drawer.
     drawer: Option<(Control, PageId)>,
+    /// The icon whose menu may have dropped down, and the lines of the page before it did.
+    dropped: Option<(Rect, Vec<TextLine>)>,
     /// Every page that shows a drawer. One whose sections open and close passes for several.
     pub drawers: HashSet<PageId>,
     has_asked_keyboard_to_go: bool,
@@ -170,6 +174,7 @@ impl Navigator {
             ignores_back: HashSet::new(),
             back_leaves: [false; 2],
             drawer: None,
+            dropped: None,
             drawers: HashSet::new(),
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
@@ -189,7 +194,9 @@ impl Navigator {
     ) -> Result<View, MapError> {
         // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
         let mut controls = Control::all_of(&screen);
-        if let Some(panel) = self.drawer_on(&screen, &controls, step) {
+        if let Some(panel) =
+            self.drawer_on(&screen, &controls, step).or_else(|| self.dropped_on(&screen, &controls, step))
+        {
             controls.retain(|control| panel.contains(control.bounds.centre()));
             drawer::confine(&mut screen, panel);
         }
@@ -292,6 +299,20 @@ impl Navigator {
             .filter(is_due)
             .or(was_open.filter(remains))
             .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
+    }
+
+    /// The same for a menu that drops down from the bar.
+    fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
+        let opener =
+            step.and_then(Step::control).filter(|icon| icon.is_the_menu_icon() && self.view.screen.overlay.is_none());
+        self.dropped = match opener {
+            Some(icon) => Some((icon.bounds, self.view.screen.texts.clone())),
+            None => {
+                self.dropped.take().filter(|_| self.view.is_drawer() && keeps_half_of(&self.view.controls, controls))
+            }
+        };
+        let (icon, page) = self.dropped.as_ref().filter(|_| screen.overlay.is_none())?;
+        drawer::dropped_panel(screen, *icon, page)
     }
 
     /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.

@@ -255,8 +255,10 @@ impl Pursuit {
         };
         let is_the_target = work.target.control.key() == used.control.key();
         let is_a_deed = work.harm.is_some() || (is_the_target && !work.typed.is_empty());
-        if !has_changed && !used.changes_something() && is_the_target && !is_a_deed {
+        let was_to_open = wish.kind == Kind::Open && used.toggle.is_none();
+        if !has_changed && (was_to_open || !used.changes_something()) && is_the_target && !is_a_deed {
             // It was no control after all.
+            self.changes.0.pop_if(|_| used.changes_something());
             return Ok(self.abandon());
         }
         let awaits_its_ok = self.navigator.view.page == before.page

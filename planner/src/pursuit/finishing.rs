@@ -122,7 +122,11 @@ impl Pursuit {
             let is_the_apps = control.is_icon
                 && view.page != start.page
                 && start.control(&control.key()).is_some_and(|old| old.bounds.contains(control.point));
-            is_button && !is_the_apps && !is_about_a_part && !is_in_its_midst
+            // On a page that asks nothing, "yes" is a value in a table.
+            let is_unasked = control.label.eq_ignore_ascii_case("yes")
+                && !is_overlay
+                && !view.screen.live_texts().any(|line| line.text.contains('?'));
+            is_button && !is_unasked && !is_the_apps && !is_about_a_part && !is_in_its_midst
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
                 // What comes up after a form's button is pressed is agreed to only if it asks for that.

@@ -133,6 +133,12 @@ impl Pursuit {
             && alike.into_iter().take(2).chain([control]).all(|each| self.navigator.has(page, each))
     }
 
+    /// Whether the way here has passed a page of this name, to which a drawer's row would only lead back.
+    fn has_seen_a_page_titled(&self, label: &str) -> bool {
+        let pages = self.navigator.trail.iter().map(|page| self.navigator.map.page(*page));
+        !label.is_empty() && pages.filter(|page| !page.is_overlay()).any(|page| page.title() == label)
+    }
+
     /// A control of another page that shows here too is tapped here.
     pub(super) fn brought_here(&mut self, choice: Choice) -> Choice {
         let (here, made) = (self.navigator.view.page, choice.made.clone());
@@ -177,6 +183,7 @@ impl Pursuit {
                 }
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if !candidate.is_safe_to_open() => 0.0,
+                () if view.is_drawer() && self.has_seen_a_page_titled(&control.label) => candidate.lead() / 2.0,
                 () if let Some(inherited) = inherited => {
                     let is_named = candidate.fit.spelled.meets(wish.content());
                     candidate.lead() + inherited + PART_OF_THE_APP * if is_named { 4.0 } else { 0.3 }
@@ -189,7 +196,7 @@ impl Pursuit {
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row => {
                     let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();
-                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 2.0 } else { 0.3 }
+                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 2.0 } else { 1.0 }
                 }
                 () => {
                     candidate.lead()
@@ -294,12 +301,18 @@ impl Pursuit {
             .filter(|each| each.fit.spelled.meets(wish.item) && !each.fit.spelled.holds(wish.names))
             .count()
             >= 4;
+        // Where an app has a drawer, a page that never speaks of the goal's kind of thing is soon given up.
+        let kind = wish.item_kinds - self.context(wish).spent;
+        let is_elsewhere = !self.navigator.drawers.is_empty()
+            && !kind.is_empty()
+            && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind));
+        let per_scroll = if is_elsewhere { PER_TRY / 2.0 } else { PER_TRY };
         let visit = self.progress.visits.entry(page).or_default();
         // However doubtful the way was, the item's name on the page bears it out.
         if reading.candidates.iter().any(|each| each.is_item() && each.fit.spelled.meets(wish.names)) {
             visit.promise = 1.0;
         }
-        let worth = if is_its_list { LIKELY } else { below * PER_TRY.powi(visit.scrolls) };
+        let worth = if is_its_list { LIKELY } else { below * per_scroll.powi(visit.scrolls) };
         leads.push((
             Move::Scroll(Direction::Down),
             if may_scroll && self.navigator.can_scroll(Direction::Down) { worth } else { 0.0 },

@@ -86,7 +86,13 @@ impl Pursuit {
         } else if !unfolded_by(control, before, view).is_empty() {
             return None;
         }
+        // A list that was still gliding shows new rows too.
+        let has_only_moved = view.page == before.page
+            && view
+                .control(&control.key())
+                .is_some_and(|now| now.role != Role::Tab && !now.bounds.contains(control.point));
         let has_led = has_changed
+            && !has_only_moved
             && (view.page != before.page
                 || news >= 3
                 || (gone >= 3 && tapped.fit.precision() == 1.0)

@@ -16,11 +16,11 @@ fn named(view: &View) -> impl Iterator<Item = &Control> {
 pub(super) fn unfolded_by<'a>(head: &Control, before: &View, view: &'a View) -> Vec<&'a Control> {
     // Another section may have closed above it, and had rows of the same names.
     let mut old = named(before).skip_while(|row| row.bounds != head.bounds).skip(1);
-    let next = old.next().map(|row| &row.label);
-    let below = named(view).skip_while(|row| row.label != head.label).skip(1);
+    let next = old.next().map(Control::key);
+    let below = named(view).skip_while(|row| row.key() != head.key()).skip(1);
     let is_in_place = before.is_drawer() && view.is_drawer() && !head.is_icon;
-    let is_new = |row: &&Control| named(before).all(|old| old.label != row.label);
-    let rows: Vec<_> = below.take_while(|row| is_in_place && Some(&row.label) != next).collect();
+    let is_new = |row: &&Control| before.control(&row.key()).is_none();
+    let rows: Vec<_> = below.take_while(|row| is_in_place && Some(row.key()) != next).collect();
     // A section that has closed shows what came after it.
     if rows.first().is_some_and(is_new) { rows } else { Vec::new() }
 }

@@ -1,0 +1,101 @@
+//! The screen that shows, as the planner reads it.
+
+use tapsight_screen::{Affordance, Element, Role, Screen};
+
+use crate::form::Field;
+use crate::layout::heading;
+use crate::{Control, PageId, Step, drawer};
+
+/// What is on the screen now.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct View {
+    pub screen: Screen,
+    pub controls: Vec<Control>,
+    pub page: PageId,
+    pub fingerprint: u32,
+    /// The label of the control that first led to its page from another.
+    pub opened_by: Option<String>,
+}
+
+impl View {
+    pub(crate) fn control(&self, key: &str) -> Option<&Control> {
+        self.controls.iter().find(|control| control.key() == key)
+    }
+
+    /// An overlay that asks something, and is not a menu.
+    pub(crate) fn is_dialog(&self) -> bool {
+        let asks = |control: &Control| {
+            control.affirms() || control.declines() || control.role.is_toggle() || control.role == Role::Field
+        };
+        self.screen.overlay.is_some() && self.controls.iter().any(asks)
+    }
+
+    /// An overlay that runs down one side, or has dropped from a menu icon.
+    pub(crate) fn is_drawer(&self) -> bool {
+        is_a_drawer(&self.screen)
+    }
+
+    pub(crate) fn menu_icon(&self) -> Option<&Control> {
+        self.controls.iter().find(|control| control.is_the_menu_icon())
+    }
+
+    /// Its title, where that is no control. The first item of a menu looks much like one. A bar looks like a row, and is
+    /// known by repeating the label that was tapped to get here.
+    pub(crate) fn title(&self) -> Option<&Element> {
+        let is_a_bar = |title: &Element| title.role == Role::Row && self.opened_by.as_ref() == Some(&title.label);
+        heading(&self.screen).filter(|title| {
+            (title.role == Role::Text || is_a_bar(title)) && (self.screen.overlay.is_none() || self.is_dialog())
+        })
+    }
+
+    /// The slider that lies where this one did.
+    pub(crate) fn slider_at(&self, slider: &Control) -> Option<&tapsight_screen::Element> {
+        let is_it = |element: &&tapsight_screen::Element| {
+            element.role == slider.role && element.bounds.overlap(slider.bounds) > 0.3
+        };
+        self.screen.elements.iter().find(is_it)
+    }
+
+    pub(crate) fn fields(&self) -> Vec<Field> {
+        Field::all_of(&self.screen, &self.controls)
+    }
+
+    /// The step that pulls up a bar of tabs at the bottom.
+    pub(crate) fn pull(&self) -> Option<Step> {
+        pull(self.controls.iter())
+    }
+
+    /// Whether its content runs down to its bottom edge.
+    pub(crate) fn is_full(&self) -> bool {
+        let area = self.screen.overlay.unwrap_or(self.screen.bounds());
+        let is_tall = area.height() * 2 > self.screen.height as i32;
+        let is_low =
+            |control: &Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 3 / 4;
+        let has_ended = self.is_drawer() && area.bottom * 8 < self.screen.height as i32 * 7;
+        is_tall && !has_ended && self.controls.iter().any(is_low)
+    }
+
+    /// Whether there may be more below.
+    pub(crate) fn may_scroll(&self) -> bool {
+        self.is_full() || self.screen.elements.iter().any(|element| element.affords(Affordance::Scroll))
+    }
+}
+
+pub(super) fn is_a_drawer(screen: &Screen) -> bool {
+    let (width, height) = (screen.width as i32, screen.height as i32);
+    screen.overlay.is_some_and(|area| {
+        area.height() * 4 > height * 3 && (area.left < width / 30) != (area.right > width - width / 30)
+            || drawer::has_dropped(screen, area)
+    })
+}
+
+/// One section may close as another opens.
+pub(crate) fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
+    let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
+    2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() >= named().count().max(1)
+}
+
+pub(super) fn pull<'a>(controls: impl Iterator<Item = &'a Control>) -> Option<Step> {
+    let tabs: Vec<_> = controls.filter(|control| control.is_in_the_bottom_bar()).collect();
+    tabs.get(1).map(|tab| Step::Pull(tab.percent[1] - 3))
+}

@@ -27,7 +27,7 @@ impl Control {
 
     /// It agrees and says to what, as "Save item" does.
     pub(crate) fn opens_by_affirming(&self) -> bool {
-        words(&self.label).first().is_some_and(|first| YES.split(',').any(|phrase| phrase == first))
+        words(&self.label).first().is_some_and(|first| first != "check" && YES.split(',').any(|phrase| phrase == first))
     }
 
     pub(crate) fn declines(&self) -> bool {

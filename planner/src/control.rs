@@ -129,6 +129,13 @@ impl Control {
     pub fn find_again(&self, screen: &Screen) -> Option<Self> {
         let name = self.name();
         let mut alike = Self::all_of(screen);
+        // What has not moved is the same, whatever it is now taken for.
+        let has_stayed = |now: &&Self| {
+            (&now.label, &now.detail) == (&self.label, &self.detail) && now.bounds.overlap(self.bounds) > 0.8
+        };
+        if let Some(now) = alike.iter().find(has_stayed).filter(|_| !self.label.is_empty()) {
+            return Some(now.clone());
+        }
         alike.retain(|other| other.name() == name);
         let has_twins = alike.len() > 1 && self.role != Role::Field;
         alike.retain(|other| if has_twins { other.detail == self.detail } else { other.twin == self.twin });
@@ -171,7 +178,10 @@ impl Control {
 
     /// A dotted rule, or another mark that was read as text and says nothing.
     pub(crate) fn is_a_speck(&self) -> bool {
-        self.role == Role::Text && !self.is_icon && self.label.chars().all(|mark| "•.·-_ ".contains(mark))
+        // Three dots on a button open a menu.
+        (self.role == Role::Text || self.label.chars().count() > 3)
+            && !self.is_icon
+            && self.label.chars().all(|mark| "•.·-_ ".contains(mark))
     }
 
     pub(crate) fn is_in_the_bottom_bar(&self) -> bool {

@@ -3,9 +3,12 @@
 use tapsight_screen::{Element, Rect, Role, Screen, TextLine};
 
 use crate::Control;
+use crate::form::Field;
 
 /// Fewer rows than this may end at one edge by chance.
 const MIN_ROWS: usize = 3;
+/// A longer text is no name of a place.
+const MAX_WORDS: usize = 4;
 /// A shorter word in capitals is as likely an abbreviation.
 const SHORTEST_HEADING: usize = 5;
 
@@ -41,7 +44,7 @@ pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> O
     let rows = screen
         .elements
         .iter()
-        .filter(|row| row.role == Role::Row && !row.label.is_empty() && panel.contains(row.point));
+        .filter(|row| row.lines.len() == 1 && row.bounds.top > icon.centre().y && panel.contains(row.point));
     (rows.count() >= MIN_ROWS && has_dropped(screen, panel)).then_some(panel)
 }
 
@@ -83,6 +86,28 @@ pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
     let count = controls.iter().filter(|row| is_a_heading(row)).count();
     if count >= 2 && 2 * count < controls.len() {
         controls.retain(|row| !is_a_heading(row));
+    }
+}
+
+/// A drawer is a list of places, whatever each was taken for. Only its search box is a field.
+pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
+    let fields = Field::all_of(screen, controls);
+    let boxes: Vec<_> = fields.iter().filter(|field| field.is_search_box(controls) || field.shown.is_empty()).collect();
+    let is_a_form = controls.iter().any(Control::affirms);
+    let bar = controls.iter().find(|icon| icon.is_the_menu_icon()).map(|icon| icon.bounds);
+    let is_in_the_list = |row: &&mut Control| {
+        !row.is_icon && row.label.contains(char::is_alphabetic) && bar.is_none_or(|bar| !bar.is_level_with(row.bounds))
+    };
+    for row in controls.iter_mut().filter(is_in_the_list).filter(|_| !is_a_form) {
+        let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
+        let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
+        if row.role == Role::Field && !is_a_box || row.role == Role::Text && is_short {
+            row.role = Role::Row;
+        }
+    }
+    let keys: Vec<_> = controls.iter().map(|row| Control { twin: 0, ..row.clone() }.key()).collect();
+    for (at, row) in controls.iter_mut().enumerate().filter(|(_, row)| row.role == Role::Row) {
+        row.twin = keys[..at].iter().filter(|key| **key == keys[at]).count();
     }
 }
 

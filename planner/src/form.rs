@@ -1,6 +1,6 @@
 //! A screen's fields, their names, and the button that sends them.
 
-use tapsight_screen::{Element, Rect, Role, Screen, State};
+use tapsight_screen::{Element, Rect, Role, Screen, State, TextLine};
 
 use crate::goal::Wish;
 use crate::layout::heading;
@@ -29,8 +29,10 @@ impl Field {
                 1 => (text.gap_across(field) < 0 && text.centre().y < field.top).then(|| text.gap_down(field)),
                 _ => (text.gap_across(field) < 0 && text.centre().y > field.bottom).then(|| text.gap_down(field)),
             };
+            // A colon, a question mark or a star comes before its field.
+            let captions = captions.iter().filter(|line| side < 2 || !line.text.ends_with([':', '?', '*']));
             let reach = if side == 0 { screen.width as i32 / 2 } else { field.height() };
-            let near = captions.iter().filter_map(|line| Some((gap(line.bounds).filter(|gap| *gap < reach)?, *line)));
+            let near = captions.filter_map(|line| Some((gap(line.bounds).filter(|gap| *gap < reach)?, *line)));
             near.min_by_key(|(gap, _)| *gap)
         };
         // A form keeps its captions on one side. Judged alone, a field would take the caption under its neighbour.
@@ -44,7 +46,9 @@ impl Field {
         let field = |control: &&Control| {
             let element = screen.elements.iter().find(|element| element.bounds == control.bounds);
             let lines = element.map_or(&[][..], |element| &element.lines);
-            let beside = nearest(control.bounds, side).filter(|_| is_regular).map(|(_, line)| line.text.clone());
+            let beside = nearest(control.bounds, side).filter(|_| is_regular).map(|(_, line)| {
+                if side == 0 { wrapped_with(line, control.bounds, &captions) } else { line.text.clone() }
+            });
             let caption = beside.or_else(|| element?.caption.clone());
             // A label that has floated up is the first of two lines.
             let floated = lines.first().filter(|_| lines.len() > 1).map(|line| line.text.clone());
@@ -112,6 +116,21 @@ impl Field {
         let erase = if self.shown.is_empty() { 0 } else { self.shown.chars().count() * 2 + 4 };
         Step::Type { field: Some(self.control.clone()), text: text.to_owned(), erase }
     }
+}
+
+/// A caption beside a field, with the lines that a narrow column has wrapped it into.
+fn wrapped_with(caption: &TextLine, field: Rect, lines: &[&TextLine]) -> String {
+    let (own, height) = (caption.bounds, caption.bounds.height());
+    let belongs = |line: &&&TextLine| {
+        let goes_on = line.bounds.top > own.top && line.text.starts_with(char::is_lowercase)
+            || line.bounds.top < own.top && caption.text.starts_with(char::is_lowercase);
+        line.bounds == own
+            || goes_on
+                && (line.bounds.left - own.left).abs() < height
+                && line.bounds.gap_down(own) < height
+                && line.bounds.right < field.left + height
+    };
+    lines.iter().filter(belongs).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 /// The hint or value of a field that has no frame: in a form, a row's second text that starts soon after its name. A

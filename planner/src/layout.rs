@@ -46,6 +46,21 @@ fn is_large(height: i32, screen: &Screen) -> bool {
     height * 10 > heights.get(heights.len() / 2).unwrap_or(&0) * 11
 }
 
+/// The largest text in the upper part of a page, apart from its title.
+pub(crate) fn subheading(screen: &Screen) -> Option<&Element> {
+    let (title, height) = (heading(screen), |text: &Element| text.lines.first().map_or(0, |line| line.bounds.height()));
+    let stands_out = |text: &&Element| {
+        text.role == Role::Text
+            && Some(*text) != title
+            && text.lines.len() <= 2
+            && text.label.starts_with(char::is_uppercase)
+            && !text.label.ends_with([':', '.'])
+            && text.point.y < screen.height as i32 / 3
+            && is_large(height(text), screen)
+    };
+    screen.elements.iter().filter(stands_out).rev().max_by_key(|text| height(text)).filter(|_| screen.overlay.is_none())
+}
+
 /// What a page calls itself: its title, the larger texts of its upper half, and its selected tabs.
 pub(crate) fn headings(screen: &Screen) -> impl Iterator<Item = &Element> {
     let stands_out = move |text: &Element| {

@@ -25,6 +25,7 @@ mod explorer;
 mod form;
 mod gate;
 mod goal;
+mod languages;
 mod layout;
 mod map;
 mod navigator;

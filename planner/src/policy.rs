@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tapsight_matching::{Matcher, are_opposed, same_word, words};
-use tapsight_screen::{Role, Screen};
+use tapsight_screen::{Element, Role, Screen};
 
 use crate::Control;
 use crate::terms::is_in;
@@ -94,7 +94,13 @@ impl Policy {
         let is_an_editor = words(&control.label) == ["save"]
             && screen.elements.iter().filter(|element| element.role == Role::Field).count() >= 2;
         let prose = screen.elements.iter().filter(|element| element.role == Role::Text || element.label.ends_with('?'));
-        let prose: Vec<_> = prose.map(|element| element.text()).collect();
+        // Nor does a field's caption say what its form does, or a line of links.
+        let is_a_caption = |text: &Element| {
+            screen.elements.iter().any(|field| field.role == Role::Field && field.bounds.is_level_with(text.bounds))
+        };
+        let mut prose: Vec<_> = prose.filter(|text| !is_a_caption(text)).map(Element::text).collect();
+        prose.retain(|text| text.contains('?') || text.matches(" / ").count() + text.matches(" | ").count() < 2);
+        prose.sort_by_key(|text| !text.contains('?'));
         let prose: Vec<_> = prose
             .iter()
             .filter(|text| screen.overlay.is_some() || text.contains('?') || (words(text).len() > 3 && !is_an_editor))

@@ -234,6 +234,11 @@ impl Fit {
         self.explained.iter().filter(|&&near| near == 1.0).count() as f32 / self.explained.len().max(1) as f32
     }
 
+    /// Whether the text is a long one that is mostly about other things.
+    pub(crate) fn is_in_passing(&self) -> bool {
+        self.explained.len() >= 3 && self.precision() < 0.34
+    }
+
     /// Whether it spells every wanted word.
     pub(crate) fn is_whole(&self) -> bool {
         !self.nearness.is_empty() && self.spelled.len() == self.nearness.len()

@@ -102,10 +102,14 @@ def _route(app: App, line: str) -> list[Step]:
 
 
 def read(path: Path) -> App:
-    """The app in one file. A ValueError lists every fault in it."""
+    return parse(path.stem, path.read_text().splitlines())
+
+
+def parse(name: str, lines: list[str]) -> App:
+    """A ValueError lists every fault in them."""
     shapes = {line.partition(" | ")[0] for line in ICON_NAMES.read_text().splitlines()}
-    app, faults = App(path.stem), []
-    for number, line in enumerate(map(str.strip, path.read_text().splitlines()), 1):
+    app, faults = App(name), []
+    for number, line in enumerate(map(str.strip, lines), 1):
         word, _, rest = line.partition(" ")
         try:
             if opening := SCREEN.fullmatch(line):
@@ -121,13 +125,13 @@ def read(path: Path) -> App:
             elif line and word != "#":
                 screen.controls.append(_control(line, shapes))
         except KeyError as missing:
-            faults.append(f"{path.name}:{number}: there is no screen {missing}")
+            faults.append(f"{name}:{number}: there is no screen {missing}")
         except ValueError as fault:
-            faults.append(f"{path.name}:{number}: {fault}")
+            faults.append(f"{name}:{number}: {fault}")
     targets = {control.leads_to for screen in app.screens.values() for control in screen.controls}
-    faults += [f"{path.name}: there is no screen {name!r}" for name in targets if name and name not in app.screens]
+    faults += [f"{name}: there is no screen {each!r}" for each in targets if each and each not in app.screens]
     if not faults:
-        faults = [f"{path.name}: {goal.wordings[0]!r} has no route" for goal in app.goals if not goal.route]
+        faults = [f"{name}: {goal.wordings[0]!r} has no route" for goal in app.goals if not goal.route]
     if faults:
         raise ValueError("\n".join(faults))
     return app

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from . import clutter
 from .described import INPUTS, TOGGLES, App, Control, Goal, Screen, Step
 
 # A control's answer is a set of these, as bits. With several, any of them is right.
@@ -119,6 +120,12 @@ class Maker:
         shown = fixed + rows[:end][-room:]
         labels = [self._label(each) for each in shown]
         answered = [(answers.get(id(each), other), *self._effects(each)) for each in shown]
+        said = {each.label.lower() for each in screen.controls} | set(goal.lower().split())
+        for label in clutter.labels(self.chance, self.nouns):
+            if label["text"].lower() not in said:
+                at = self.chance.randint(0, len(labels))
+                labels.insert(at, label)
+                answered.insert(at, (NONE, -1, -1))
         taken = [
             {
                 "title": self.renamed.get(step.screen.title, step.screen.title),
@@ -202,15 +209,14 @@ class Maker:
         return self.example(wording, way, screen, answers, NONE)
 
 
-def make(apps: list[App], rounds: int) -> Iterator[Example]:
-    """Each round sees every goal anew, with other roles, icons and scrolling."""
-    chance = random.Random(1)
+def make(apps: list[App], chance: random.Random) -> Iterator[Example]:
+    """Each call sees every goal anew, with other roles, icons, clutter and scrolling."""
     items = {
         each.label for app in apps for screen in app.screens.values() for each in screen.controls if each.kind == "item"
     }
     # Mostly first names: the first words of items such as "Rosa Marin".
     names = sorted({item.split()[0] for item in items if re.fullmatch("[A-Z][a-z]+ [A-Z][a-z]+", item)})
-    for app in apps * rounds:
+    for app in apps:
         maker = Maker(app, names, chance)
         for goal in app.goals:
             for wording in (maker.reword(each, goal) for each in goal.wordings):

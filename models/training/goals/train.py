@@ -1,6 +1,7 @@
-"""Trains the scorer on the described apps, and reports on the tenth of them that it leaves out."""
+"""Trains the scorer on the described and the composed apps, and reports on the tenth of them that it leaves out."""
 
 import json
+import random
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from ..paths import ROOT, WORK
-from . import described, examples
+from . import composed, described, examples
 from .network import ANSWERS, Scorer
 from .word_vectors import LENGTH
 
@@ -35,9 +36,10 @@ class Rows:
 
 
 def _rows() -> Rows:
-    apps = described.read_all()
-    held_out = {app.name for app in apps[4::10]}
-    made, folder = list(examples.make(apps, ROUNDS)), WORK / "scorer"
+    apps, chance, folder = described.read_all(), random.Random(1), WORK / "scorer"
+    rounds = [apps + composed.compose_all(chance) for _ in range(ROUNDS)]
+    held_out = {app.name for app in rounds[0][4::10]}
+    made = [example for each in rounds for example in examples.make(each, chance)]
     folder.mkdir(parents=True, exist_ok=True)
     subprocess.run("cargo build --release --quiet --workspace --example scorer_features".split(), cwd=ROOT, check=True)
     lines = "".join(json.dumps(example.line) + "\n" for example in made)

@@ -1,6 +1,7 @@
 //! Gives each judged region its content, and makes read-only elements of the content that is left.
 
 mod doubts;
+mod forms;
 mod links;
 mod naming;
 mod paragraphs;
@@ -35,6 +36,12 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
     let (mut texts, mut loose) = (Vec::new(), Vec::new());
     for line in content.lines {
         share_out(line, &mut elements, &mut texts, &mut loose);
+    }
+    forms::drop_fields_of_toggles(&mut elements, &mut loose);
+    forms::free_captions(&mut elements, &mut loose);
+    // A row that is edited in place looks like its neighbours too.
+    if regions.keyboard.is_none() {
+        forms::rejoin_lists(frame, &mut elements);
     }
     elements = elements.into_iter().flat_map(links::divided).collect();
     // The tick in a checkbox is no icon of its own.

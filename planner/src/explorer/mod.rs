@@ -1,7 +1,6 @@
 //! Explores an app, one observation at a time.
 
 mod effort;
-mod languages;
 mod novelty;
 mod promise;
 mod record;
@@ -13,11 +12,11 @@ use tapsight_screen::{Direction, Role};
 
 use crate::answers::granting;
 use crate::form::{Field, sender};
+use crate::languages::Languages;
 use crate::navigator::{Navigator, move_of};
 use crate::values::plausible;
 use crate::{AppMap, Brief, Control, Effect, Gate, MapError, Move, Next, Observation, PageId, Secrets, Step};
 use effort::Effort;
-use languages::Languages;
 use promise::Promise;
 pub use record::{Outcome, Record, Trial};
 

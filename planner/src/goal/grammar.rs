@@ -78,7 +78,7 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             .unwrap_or(thing);
         return vec![wish(Wish::new(Kind::Toggle, std::slice::from_ref(verb), thing, std::slice::from_ref(state)))];
     }
-    if let Some(plainer) = reworded(clause) {
+    if let Some(plainer) = reworded(clause).or_else(|| blank_form(clause)) {
         return intents(&plainer);
     }
     let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?.1)));
@@ -233,6 +233,18 @@ fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
         }
         _ => None,
     }
+}
+
+/// "Open the form for a new list" as "add a list", which with no value given ends in that form.
+fn blank_form(clause: &[Token]) -> Option<Vec<Token>> {
+    let (_, place) = strip(clause, "open the,go to the,show the,show me the")?;
+    let said_first = "form for a new,page for a new,form to add a,form to add an,form to create a,form to create an";
+    let thing = match (strip(place, said_first), place) {
+        (Some((_, thing)), _) => thing,
+        (_, [new, thing @ .., form]) if new.is("new") && form.is("form") => thing,
+        _ => return None,
+    };
+    matches!(thing, [kind] if !kind.is_name()).then(|| [&[Token::word("add"), Token::word("a")], thing].concat())
 }
 
 /// The two halves of "in the settings, turn on Wi-Fi".

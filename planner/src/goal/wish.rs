@@ -52,6 +52,8 @@ pub(crate) struct Wish {
     pub item_name: Option<String>,
     /// The item is known by what it is about, so its label may say more.
     pub is_topic: bool,
+    /// The item is only whose setting is meant, as in "the weight of the parcel Books".
+    pub is_of_the_item: bool,
     /// Where something new belongs, as in "add milk to the weekly shop".
     pub place: WordSet,
     /// What may be typed.
@@ -61,6 +63,14 @@ pub(crate) struct Wish {
     pub(super) negatives: Vec<String>,
     /// It says "and save", so a form that was open from the start is sent too.
     pub must_finish: bool,
+}
+
+/// The "the parcel Books" of "the weight of the parcel Books".
+fn owner_in(object: &[Token]) -> Option<&[Token]> {
+    let at = (1..object.len()).find(|&at| object[at].is("of for"))?;
+    let is_a_name = |token: &Token| token.is_name() && !token.is_number();
+    matches!(&object[at + 1..], [the, kind, rest @ ..] if the.is("the my") && !kind.is_name() && rest.iter().take(2).any(is_a_name))
+        .then(|| &object[at + 1..])
 }
 
 impl Wish {
@@ -78,6 +88,7 @@ impl Wish {
             item_kinds: WordSet::default(),
             item_name: None,
             is_topic: false,
+            is_of_the_item: false,
             place: WordSet::default(),
             entries: Vec::new(),
             old_value: None,
@@ -117,7 +128,11 @@ impl Wish {
         }
         match about.filter(|_| name.len() > 2 && name[0].is("the my that")) {
             Some(at) => wish.read_topic(&name[at - 1], &name[at..]),
-            None => wish.read_item(object),
+            None => {
+                let owner = owner_in(object).filter(|_| matches!(kind, Kind::Choose | Kind::Toggle));
+                wish.is_of_the_item = owner.is_some() && (kind == Kind::Toggle || !value.is_empty());
+                wish.read_item(owner.filter(|_| wish.is_of_the_item).unwrap_or(object));
+            }
         }
         wish
     }
@@ -201,6 +216,18 @@ impl Wish {
         Fit::of(&self.words, &Word::all_of(text))
     }
 
+    /// The words of a name that is to be given. They are the user's, and say nothing of the way.
+    pub(crate) fn new_words(&self) -> WordSet {
+        let names = self.entries.iter().filter(|entry| entry.is_the_name);
+        match self.kind {
+            Kind::Rename => self.values,
+            Kind::Add => {
+                names.fold(WordSet::default(), |all, name| all | self.fit(&name.value).spelled) - self.item_kinds
+            }
+            _ => WordSet::default(),
+        }
+    }
+
     /// Every word but the verb.
     pub(crate) fn content(&self) -> WordSet {
         self.objects | self.values
@@ -213,7 +240,7 @@ impl Wish {
     /// Whether a label, read as a goal, asks for the same deed and names nothing else, as "Delete item" does for "remove Milk".
     pub(crate) fn is_said_again_by(&self, label: &str) -> bool {
         let (said, filler) = (tapsight_matching::words(label), |word: &String| {
-            is_in("this item", word) || self.fit(word).spelled.meets(self.item_kinds)
+            is_in("this item a an new", word) || self.fit(word).spelled.meets(self.item_kinds)
         });
         matches!(&said[..], [verb, rest @ ..] if super::grammar::kind_of(verb) == Some(self.kind) && !is_in(OF_A_FORM, verb) && rest.iter().all(filler))
     }

@@ -182,17 +182,18 @@ impl AppMap {
 
     /// The screen that this is a view of, which is added if it is new.
     pub fn place(&mut self, screen: &Screen) -> Result<PageId, MapError> {
-        self.locate(screen, &Control::all_of(screen), None, false)
+        self.locate(screen, &Control::all_of(screen), None, false, |_| false)
     }
 
     /// As [`AppMap::place`], knowing the screen before and the move that was made on it. If it `may_unfold`, a screen
-    /// that has only gained a section stays the same one.
+    /// that has only gained a section stays the same one. Those that are `ruled_out` are not taken for it.
     pub(crate) fn locate(
         &mut self,
         screen: &Screen,
         controls: &[Control],
         from: Option<(PageId, &Move)>,
         may_unfold: bool,
+        ruled_out: impl Fn(PageId) -> bool,
     ) -> Result<PageId, MapError> {
         let seen = Layout::of(screen);
         let stays = |&(id, made): &(PageId, &Move)| {
@@ -205,6 +206,7 @@ impl AppMap {
         let recognised = || {
             let alike = self.pages.iter().filter_map(|(&id, page)| Some((id, page.layout.likeness(&seen)?)));
             alike
+                .filter(|(id, _)| !ruled_out(*id))
                 .reduce(|best, next| if next.1 > best.1 { next } else { best })
                 .filter(|&(id, likeness)| !is_subpage(id, likeness))
         };

@@ -1,14 +1,17 @@
 //! Where in the map the device is, and how to get to any other screen.
 
+mod links;
+mod titles;
 mod view;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use tapsight_screen::{Direction, Rect, Role, Screen, TextLine};
+use tapsight_screen::{Direction, Element, Rect, Role, Screen, TextLine};
 
 use crate::layout::{Layout, fingerprint};
 use crate::map::Known;
 use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
+use titles::{Titles, new_heading};
 pub(crate) use view::{View, keeps_half_of};
 use view::{is_a_drawer, pull};
 
@@ -44,8 +47,9 @@ pub(crate) struct Navigator {
     ignores_back: HashSet<PageId>,
     /// Whether the system's Back has left the app from a page, and from an overlay, that were not its first.
     pub back_leaves: [bool; 2],
-    /// The icon that leads a bar and has opened a drawer, and that drawer.
-    drawer: Option<(Control, PageId)>,
+    /// Each icon of a bar that has opened a drawer, and that drawer.
+    drawer_icons: Vec<(Control, PageId)>,
+    titles: Titles,
     /// The icon whose menu may have dropped down, and the lines of the page before it did.
     dropped: Option<(Rect, Vec<TextLine>)>,
     /// Every page that shows a drawer. One whose sections open and close passes for several.
@@ -69,6 +73,11 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
     })
 }
 
+/// Two icons of one shape are told apart by their places, since either may go unseen.
+fn is_in_its_place(icon: &Control, other: &Control) -> bool {
+    icon.label == other.label && icon.role == other.role && icon.bounds.contains(other.point)
+}
+
 impl Navigator {
     pub(crate) fn new(map: AppMap) -> Self {
         let (view, trail, barred, ends, sought, openers) = Default::default();
@@ -82,7 +91,8 @@ impl Navigator {
             openers,
             ignores_back: HashSet::new(),
             back_leaves: [false; 2],
-            drawer: None,
+            drawer_icons: Vec::new(),
+            titles: Titles::default(),
             dropped: None,
             drawers: HashSet::new(),
             has_asked_keyboard_to_go: false,
@@ -101,6 +111,7 @@ impl Navigator {
         step: Option<&Step>,
         effect: Effect,
     ) -> Result<View, MapError> {
+        self.keep_menu_icon(&mut screen, step);
         // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
         let mut controls = Control::all_of(&screen);
         if let Some(panel) =
@@ -112,18 +123,27 @@ impl Navigator {
         if is_a_drawer(&screen) {
             drawer::drop_headings(&screen, &mut controls);
             drawer::drop_the_bar(&mut controls);
+            drawer::make_rows(&screen, &mut controls);
+        } else if self.takes_shortcuts {
+            links::divide(&screen, &mut controls);
         }
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
         let drawer = step.and_then(Step::control).and_then(|tapped| self.same_drawer(tapped, &screen, &controls));
+        let was_opened = self.takes_shortcuts && matches!(made, Some(Move::Tap(_)));
         let page = if is_same {
             self.view.page
         } else if let Some(drawer) = drawer {
             self.map.add_view(drawer, &Layout::of(&screen), &controls, made.clone().filter(|_| from == Some(drawer)))?
         } else {
-            self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts)?
+            let heading = new_heading(&self.view.screen, &screen).filter(|_| was_opened);
+            let is_another = |page| heading.is_some_and(|heading| self.titles.is_another(page, heading));
+            self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts, is_another)?
         };
+        if was_opened && from != Some(page) {
+            self.titles.note(page, &self.view.screen, &screen);
+        }
         if !is_same {
             self.ends.clear();
         }
@@ -171,19 +191,46 @@ impl Navigator {
             if is_in_the_corner && screen.overlay.is_some()
                 || control.is_the_menu_icon() && !is_from_a_drawer && self.trail.len() > 1
             {
-                self.drawer = Some((control.clone(), page));
+                self.drawer_icons.retain(|(icon, _)| !is_in_its_place(icon, control));
+                self.drawer_icons.push((control.clone(), page));
                 self.drawers.insert(page);
             } else if is_from_a_drawer && (is_a_drawer(&screen) || keeps_half_of(&self.view.controls, &controls)) {
                 self.drawers.insert(page);
             }
         }
         let opened_by = self.openers.get(&page).cloned();
-        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by }))
+        // What a scroll brings to the top of a page is not its title.
+        let own_heading = match &made {
+            Some(Move::Scroll(Direction::Down))
+                if self.takes_shortcuts && from == Some(page) && !is_same && screen.overlay.is_none() =>
+            {
+                self.view
+                    .own_heading
+                    .clone()
+                    .or_else(|| Some(self.view.title().map(|title| title.label.clone()).unwrap_or_default()))
+            }
+            Some(Move::Scroll(_) | Move::Fill(_)) if from == Some(page) && self.view.own_heading.is_some() => {
+                self.view.own_heading.clone()
+            }
+            _ if is_same => self.view.own_heading.clone(),
+            _ => self.titles.of(page, &screen),
+        };
+        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by, own_heading }))
+    }
+
+    /// The icon above a menu that is still open may go unseen in one frame.
+    fn keep_menu_icon(&self, screen: &mut Screen, step: Option<&Step>) {
+        let Some((place, _)) = self.dropped.as_ref().filter(|_| matches!(step, Some(Step::Tap(_)))) else { return };
+        let is_it = |icon: &&Element| icon.icon.as_deref() == Some("menu") && place.contains(icon.point);
+        let is_open = self.view.is_drawer() && keeps_half_of(&self.view.controls, &Control::all_of(screen));
+        if is_open && !screen.elements.iter().any(|icon| is_it(&icon)) {
+            screen.elements.splice(0..0, self.view.screen.elements.iter().find(is_it).cloned());
+        }
     }
 
     /// To a goal a drawer is one page, whichever of its sections are open.
     fn same_drawer(&self, tapped: &Control, screen: &Screen, controls: &[Control]) -> Option<PageId> {
-        let reopened = self.drawer.as_ref().filter(|(icon, _)| icon.key() == tapped.key()).map(|(_, page)| *page);
+        let reopened = self.drawer_icons.iter().find(|(icon, _)| is_in_its_place(icon, tapped)).map(|(_, page)| *page);
         let id = if self.view.is_drawer() { self.view.page } else { reopened? };
         let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
         let first: Vec<_> = known.map(|known| known.control.clone()).collect();
@@ -193,9 +240,14 @@ impl Navigator {
     /// The drawer that the menu icon has just opened, or that is still open.
     fn drawer_on(&self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
         let was_open = self.view.screen.overlay.filter(|_| self.view.is_drawer());
+        // A drawer that is a part of the page scrolls away with it.
+        let has_scrolled_away = || {
+            let is_kept = |old: &Control| !old.is_icon && controls.iter().any(|now| now.label == old.label);
+            matches!(step, Some(Step::Scroll(_))) && !self.view.controls.iter().any(is_kept)
+        };
         let is_due = |panel: &Rect| {
             step.and_then(Step::control).is_some_and(Control::is_the_menu_icon)
-                || was_open.is_some_and(|old| old.overlap(*panel) > 0.8)
+                || was_open.is_some_and(|old| old.overlap(*panel) > 0.8) && !has_scrolled_away()
         };
         // A section may have too few rows to show its edge, and then the drawer's cross shows that it is still there.
         let is_its_cross = |old: &Control| {
@@ -224,12 +276,14 @@ impl Navigator {
         drawer::dropped_panel(screen, *icon, page)
     }
 
-    /// An app has one drawer, so the icon that opened it on one page is taken to do so on each that has it.
-    pub(crate) fn drawer_from(&self, page: PageId) -> Option<(Move, PageId)> {
-        let (icon, drawer) = self.drawer.as_ref()?;
-        let made = Move::Tap(icon.key());
-        let is_known = self.map.page(page).exits().iter().any(|(exit, _)| *exit == made);
-        (self.has(page, icon) && !is_known && page != *drawer).then_some((made, *drawer))
+    /// The icon that opened a drawer on one page is taken to do so on each that has it.
+    pub(crate) fn drawers_from(&self, id: PageId) -> Vec<(Move, PageId)> {
+        let page = self.map.page(id);
+        let opening = |(icon, drawer): &(Control, PageId)| {
+            let made = Move::Tap(page.controls.iter().find(|known| is_in_its_place(icon, &known.control))?.key.clone());
+            (id != *drawer && page.exits().iter().all(|(exit, _)| *exit != made)).then_some((made, *drawer))
+        };
+        self.drawer_icons.iter().filter_map(opening).collect()
     }
 
     /// Whether a page has this control in the same place, as each page has a bar's tabs.
@@ -298,14 +352,14 @@ impl Navigator {
                 .or(before.last())
                 .map(|page| (Move::Back, *page))
                 .filter(|_| self.can_go_back(from));
-            let drawer = self.drawer_from(from);
+            let drawers = self.drawers_from(from);
             let exits = self
                 .map
                 .page(from)
                 .exits()
                 .iter()
                 .filter(|(made, _)| *made != Move::Back || from == *trail.first().unwrap_or(&start));
-            for (made, to) in back.iter().chain(exits).chain(&drawer) {
+            for (made, to) in back.iter().chain(exits).chain(&drawers) {
                 if !ways.contains_key(to) && !self.barred.contains(&(from, made.clone())) {
                     let first = first.clone().or_else(|| Some(made.clone()));
                     ways.insert(*to, Way { length: length + 1, first, last: Some((from, made.clone())) });

@@ -15,6 +15,8 @@ pub(crate) struct View {
     pub fingerprint: u32,
     /// The label of the control that first led to its page from another.
     pub opened_by: Option<String>,
+    /// The heading that its page opens with, if the bar does not name the page.
+    pub own_heading: Option<String>,
 }
 
 impl View {
@@ -43,6 +45,14 @@ impl View {
     /// known by repeating the label that was tapped to get here.
     pub(crate) fn title(&self) -> Option<&Element> {
         let is_a_bar = |title: &Element| title.role == Role::Row && self.opened_by.as_ref() == Some(&title.label);
+        if let Some(own) = &self.own_heading {
+            return self.screen.elements.iter().find(|text| {
+                matches!(text.role, Role::Text | Role::Row)
+                    && !own.is_empty()
+                    && text.label == *own
+                    && text.point.y < self.screen.height as i32 / 3
+            });
+        }
         heading(&self.screen).filter(|title| {
             (title.role == Role::Text || is_a_bar(title)) && (self.screen.overlay.is_none() || self.is_dialog())
         })

@@ -1,7 +1,7 @@
 //! A control as a wish sees it: whether it may be opened to look, or used as the target.
 
 use tapsight_models::Score;
-use tapsight_screen::{Role, State};
+use tapsight_screen::{Colour, Role, State};
 
 use super::rows::{item_fit, names_item, only_unfolds};
 use super::scales::Stepper;
@@ -19,6 +19,9 @@ pub(super) const MIN_TARGET: [f32; 3] = [0.3, 0.5, 0.7];
 pub(super) const RELATED: f32 = 0.35;
 /// Past this chance of acting at once, a control is not touched just to look.
 pub(super) const MAY_ACT: f32 = 0.3;
+
+/// A text whose blue is this far above its red or green looks like a link.
+const LINK_BLUE: u8 = 50;
 
 /// A control, and what it is to the wish.
 #[derive(Clone, Debug)]
@@ -76,8 +79,13 @@ impl Candidate {
     /// For an item that is a checkbox: the control aimed at its text, if that stands so far from the box that it may open
     /// the item, as in a list of tasks.
     pub(super) fn text_apart(&self, wish: &Wish, view: &View) -> Option<Control> {
-        let control = &self.control;
-        let text = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?.lines.first()?.bounds;
+        let (control, toggle) = (&self.control, self.toggle.as_ref()?);
+        let element = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?;
+        let text = element.lines.first()?.bounds;
+        let is_a_link = element
+            .cues
+            .and_then(|cues| cues.ink)
+            .is_some_and(|Colour([red, green, blue])| blue.saturating_sub(red.min(green)) > LINK_BLUE);
         let leads_on = view.screen.elements.iter().any(|element| {
             element.icon.as_deref() == Some("chevron right") && element.bounds.is_level_with(control.bounds)
         });
@@ -85,17 +93,21 @@ impl Candidate {
         let is_a_cell = |other: &&Control| {
             !other.is_icon && other.bounds.is_level_with(control.bounds) && other.bounds.left > text.right
         };
-        let is_in_a_table = view.controls.iter().filter(is_a_cell).count() >= 2;
+        let is_in_a_table = is_a_link || view.controls.iter().filter(is_a_cell).count() >= 2;
         let is_wanted = self.is_item()
-            && matches!(control.role, Role::Checkbox | Role::Radio)
+            && matches!(toggle.role, Role::Checkbox | Role::Radio)
             && match wish.kind {
+                _ if wish.is_of_the_item || self.asks_for_more_than_a_tick(wish, view) => true,
                 Kind::Toggle => false,
-                Kind::Delete | Kind::Rename => leads_on || control.role == Role::Checkbox,
+                Kind::Delete | Kind::Rename => leads_on || toggle.role == Role::Checkbox,
                 _ => leads_on || is_in_a_table,
             };
         // A tick on what is to be deleted does no harm, and is taken back.
-        (is_wanted && (is_in_a_table || wish.kind == Kind::Delete || text.left - control.point.x > 2 * text.height()))
-            .then(|| Control { point: text.centre(), ..control.clone() })
+        (is_wanted
+            && (is_in_a_table
+                || matches!(wish.kind, Kind::Delete | Kind::Do)
+                || text.left - toggle.point.x > 2 * text.height()))
+        .then(|| Control { point: text.centre(), ..control.clone() })
     }
 
     pub(super) fn is_item(&self) -> bool {
@@ -120,7 +132,9 @@ impl Candidate {
     /// of thing. Where the goal starts, the user has chosen the place.
     fn is_astray(&self, wish: &Wish, view: &View) -> bool {
         let kind = wish.item_kinds - wish.fit("new another").spelled;
-        let is_related = |text: &str| kind.places().any(|at| wish.fit(text).nearness[at] >= RELATED);
+        let is_related = |text: &str| {
+            text.starts_with(char::is_uppercase) && kind.places().any(|at| wish.fit(text).nearness[at] >= RELATED)
+        };
         let passed = &self.after.way[..self.after.way.len().saturating_sub(1)];
         let is_named = |label: &String| label.starts_with(char::is_uppercase);
         wish.kind == Kind::Add
@@ -130,6 +144,19 @@ impl Candidate {
             && passed.iter().any(is_named)
             && !self.after.way.iter().any(|label| is_related(label))
             && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind))
+    }
+
+    /// Whether it says "New file" where the goal adds an issue, and the search has come upon it.
+    fn adds_another_kind(&self, wish: &Wish) -> bool {
+        let kind = wish.item_kinds - wish.fit("new another").spelled;
+        let Some((verb, thing)) = self.label.text.split_once(' ') else { return false };
+        wish.kind == Kind::Add
+            && !kind.is_empty()
+            && self.after.way.len() > 1
+            && !self.after.has_committed
+            && wish.is_said_again_by(verb)
+            && !wish.is_said_again_by(&self.label.text)
+            && wish.content().places().all(|at| wish.fit(thing).nearness[at] < RELATED)
     }
 
     /// Whether it would add something elsewhere than the goal says. Where the goal starts, a place without a name is
@@ -164,7 +191,13 @@ impl Candidate {
             !wish.fit(&field.shown).spelled.meets(wish.item - wish.item_kinds)
                 && view.controls.iter().any(|row| row.role != Role::Field && row.percent[1] > 15 && is_it(row))
         };
+        let holds_another_name = wish.names.meets(wish.item)
+            && field.shown != field.name
+            && field.shown.starts_with(char::is_uppercase)
+            && !wish.fit(&field.shown).spelled.meets(wish.content())
+            && !tapsight_matching::words(&field.shown).iter().any(|word| is_in("name title", word));
         match wish.kind {
+            Kind::Rename if holds_another_name => true,
             Kind::Choose => !shown.holds(wish.names & wish.objects),
             Kind::Rename if self.after.item.is_none() && !shown.holds(wish.names & wish.item) => true,
             // Beside the list that holds the item, a field filters it or adds to it.
@@ -184,6 +217,20 @@ impl Candidate {
             && self.control.role == Role::Field
             && self.after.item.is_none()
             && (wish.objects - said).places().any(|at| at + 1 == first)
+    }
+
+    /// Whether it is an item's checkbox, and the wish is like "put the task on hold" or "archive the task".
+    fn asks_for_more_than_a_tick(&self, wish: &Wish, view: &View) -> bool {
+        let says_more = !(wish.content() - self.after.spent - wish.fit("done today complete").spelled).is_empty();
+        wish.kind == Kind::Do
+            && self.fit.precision() == 1.0
+            && self.fit.spelled.meets(wish.item)
+            && !self.fit.spelled.meets(wish.verbs)
+            && !wish.is_forbidding()
+            && view.screen.overlay.is_none()
+            && !(wish.item_kinds - self.fit.spelled).is_empty()
+            && matches!(self.control.role, Role::Checkbox | Role::Radio)
+            && (says_more || !wish.fit("complete finish do mark tick").meant().meets(wish.verbs))
     }
 
     /// Whether it may be used as what the wish asks for. The scorer proposes; words that nothing can stand for dispose.
@@ -245,14 +292,9 @@ impl Candidate {
             // A cross removes the row that it stands in. Anywhere else it closes something.
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
-            // "Put the task on hold" asks for more than a tick.
-            Kind::Do if self.toggle.is_some() && self.fit.precision() == 1.0 && self.fit.spelled.meets(wish.item) => {
-                !self.fit.spelled.meets(wish.verbs)
-                    && !wish.is_forbidding()
-                    && view.screen.overlay.is_none()
-                    && !wish.item_kinds.is_empty()
-                    && matches!(self.control.role, Role::Checkbox | Role::Radio)
-                    && !(wish.content() - self.after.spent - wish.fit("done today complete").spelled).is_empty()
+            Kind::Do => self.asks_for_more_than_a_tick(wish, view),
+            Kind::Choose | Kind::Toggle if wish.is_of_the_item && self.is_item() && self.toggle.is_some() => {
+                !self.after.spent.holds(wish.objects - wish.item_kinds)
             }
             _ => false,
         };
@@ -277,6 +319,7 @@ impl Candidate {
         }];
         self.score.target >= least
             && !self.is_astray(wish, view)
+            && !self.adds_another_kind(wish)
             && !self.is_the_wrong_field(wish, view)
             && !self.is_in_another_place(wish, view)
             && !is_only_its_name

@@ -4,9 +4,11 @@ use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Role, State};
 
 use super::candidates::{Candidate, LIKELY};
+use super::menus;
 use super::reading::{self, Reading};
 use super::rows::has_arrow;
 use super::scales::{self, Stepper};
+use super::sections::unfolded_by;
 use super::verify::{Check, Item};
 use super::{Aim, Pursuit, Turn};
 use crate::form::sender;
@@ -254,6 +256,25 @@ impl Pursuit {
             return Ok(self.judge_opening(wish, &used, before, has_changed));
         };
         let is_the_target = work.target.control.key() == used.control.key();
+        let (view, is_harmless) = (&self.navigator.view, is_the_target && work.harm.is_none() && work.typed.is_empty());
+        // A place may be named like a command, and an Add may only ask what to add.
+        let is_a_place = wish.kind == Kind::Open
+            && view.page != before.page
+            && view.screen.overlay.is_none()
+            && self.navigator.trail.contains(&before.page);
+        let is_a_menu = wish.kind == Kind::Add
+            && !(menus::opened_by(&used.control, before, view).is_empty()
+                && unfolded_by(&used.control, before, view).is_empty());
+        if is_harmless && used.toggle.is_none() && (is_a_place || is_a_menu) {
+            self.progress.work = None;
+            self.changes.0.pop_if(|_| used.changes_something());
+            return Ok(if is_a_place {
+                self.judge_opening(wish, &used, before, has_changed)
+            } else {
+                self.arrive(&used, before, has_changed);
+                None
+            });
+        }
         let is_a_deed = work.harm.is_some() || (is_the_target && !work.typed.is_empty());
         let was_to_open = wish.kind == Kind::Open && used.toggle.is_none();
         if !has_changed && (was_to_open || !used.changes_something()) && is_the_target && !is_a_deed {

@@ -9,6 +9,7 @@ use crate::Control;
 use crate::goal::{Kind, Wish, is_editing};
 use crate::navigator::View;
 use crate::scorer::Context;
+use crate::terms::Fit;
 
 /// The most that a row is worth when another fits the goal better, and when it only lacks a part of the item's name.
 const OUTDONE: f32 = 0.02;
@@ -49,7 +50,12 @@ fn weigh_for_adding(wish: &Wish, view: &View, context: &Context, each: &mut Cand
         && (is_there || !context.way.is_empty() && (passed - wish.names).meets(wish.objects))
         || fit.precision() == 1.0 && fit.spelled.holds(wish.verbs) && fit.spelled.meets(wish.objects - wish.names);
     let (score, has_a_value) = (&mut each.score, wish.entries.iter().any(|entry| entry.is_surely_typed()));
-    if is_its_own && each.toggle.is_none() && !matches!(each.control.role, Role::Text | Role::Field) {
+    let names_its_kind = wish.is_said_again_by(&each.control.label)
+        && !wish.item_kinds.is_empty()
+        && fit.spelled.holds(wish.item_kinds - wish.fit("new").spelled)
+        && fit.spelled.meets(wish.item_kinds);
+    if (is_its_own || names_its_kind) && each.toggle.is_none() && !matches!(each.control.role, Role::Text | Role::Field)
+    {
         score.target = score.target.max(ITS_MENU);
     } else if has_a_value && !says_to_add && !is_in_a_menu && (each.control.role == Role::Row || each.toggle.is_some())
     {
@@ -65,13 +71,21 @@ pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
 
 pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mut [Candidate]) {
     discount_near_names(wish, candidates);
+    let is_a_form = view.fields().iter().filter(|field| !field.is_search_box(&view.controls)).count() >= 2;
     for each in candidates {
         if wish.kind == Kind::Add && !context.has_committed {
             weigh_for_adding(wish, view, context, each);
         }
         let (control, fit, score) = (&each.control, &each.fit, &mut each.score);
         let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
-        let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb));
+        let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb))
+            && !(is_a_form && context.item.is_some());
+        // A breadcrumb repeats the way to the item.
+        let leads_back = context.item.is_some()
+            && !view.is_drawer()
+            && context.way.iter().rev().skip(1).any(|passed| {
+                passed.starts_with(char::is_uppercase) && Fit::between(passed, &control.label).is_exact()
+            });
         // In "a list named Fruit" the middle word stands for nothing in the app.
         let says_only_named = wish.kind == Kind::Add
             && !fit.spelled.is_empty()
@@ -79,7 +93,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
         let repeats_the_item = wish.kind == Kind::Rename
             && control.role == Role::Text
             && context.item.as_ref().is_some_and(|item| *item == control.label);
-        if is_the_open_tab(control, view) || control.is_a_speck() || says_only_named {
+        if is_the_open_tab(control, view) || control.is_a_speck() || says_only_named || leads_back {
             (score.way, score.item) = (0.0, 0.0);
         } else if is_the_items && repeats_the_item {
             // A name's own field often has no frame until it is touched.

@@ -8,15 +8,22 @@ use super::{Aim, Pursuit, Turn, slots};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish};
 use crate::navigator::View;
-use crate::terms::Fit;
+use crate::terms::{Fit, is_in};
 use crate::values::{Entry, SAME_FIELD};
 use crate::{Control, Move, Next, Secrets, Step};
 
 /// A verb and a label that are this near in meaning say the same.
 const ALIKE: f32 = 0.45;
 
+/// With one of these in its name, a field wants a value once more.
+const AGAIN: &str = "again confirm confirmation repeat retype reenter verify";
+
 /// Less than this before a value is a unit or a country's code.
 const MIN_OLD_TEXT: usize = 3;
+
+fn is_a_date(text: &str) -> bool {
+    text.matches(['/', '-']).count() == 2 && text.chars().filter(|c| !c.is_whitespace()).count() <= 10
+}
 
 /// How well a value's own form suits a field of this name or content: digits go where digits are or are asked for.
 fn suits(value: &str, field: &Field) -> f32 {
@@ -28,8 +35,8 @@ fn suits(value: &str, field: &Field) -> f32 {
     } else {
         return 0.0;
     };
-    let shows_the_like =
-        is_number(&field.shown) && is_number(value) || field.shown.contains('@') && value.contains('@');
+    let shows_the_like = is_number(&field.shown) && is_a_date(&field.shown) == is_a_date(value) && is_number(value)
+        || field.shown.contains('@') && value.contains('@');
     if shows_the_like { SAME_FIELD } else { Fit::between(kind, &field.name).nearness[0] * SAME_FIELD * 1.1 }
 }
 
@@ -194,7 +201,9 @@ impl Pursuit {
                 && (fields.len() == 1 || wish.kind != Kind::Choose)
                 && !Secrets::is_secret_name(&entry.name);
             let unclaimed = |field: &&Field| {
-                entries[1..].iter().all(|other| fit(other, field) < SAME_FIELD) && !Secrets::is_secret_name(&field.name)
+                entries[1..].iter().all(|other| fit(other, field) < SAME_FIELD)
+                    && !Secrets::is_secret_name(&field.name)
+                    && (entry.value.contains(char::is_numeric) || !is_a_date(&field.shown))
             };
             let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &fields));
             if let Some(field) = named.or_else(|| fields.iter().find(unclaimed).filter(|_| is_the_name)) {
@@ -218,6 +227,14 @@ impl Pursuit {
             if let Some((surname, field)) = surname.zip(field) {
                 return Some(self.type_value(wish, &field.clone(), surname, "the goal gives its value"));
             }
+        }
+        let repeats = |field: &Field| {
+            let is_typed = |entry: &&Entry| work.typed.contains(&entry.value) && entry.fits(&field.name) > SAME_FIELD;
+            let asks_again = tapsight_matching::words(&field.name).iter().any(|word| is_in(AGAIN, word));
+            Some((field.clone(), wish.entries.iter().find(is_typed).filter(|_| asks_again)?.value.clone()))
+        };
+        if let Some((field, value)) = fields.iter().find_map(repeats) {
+            return Some(self.type_value(wish, &field, &value, "the form asks for it again"));
         }
         let given =
             fields.iter().find_map(|field| Some((field.clone(), self.brief.values.for_form_field(field)?.to_owned())));

@@ -78,6 +78,10 @@ impl Pursuit {
         let may_go_on = fields.len() > 1 && !is_overlay && view.is_full() && self.navigator.can_scroll(Direction::Down);
         let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
         let has_ticked = self.has_ticked_a_form(wish);
+        let says_the_deed = |control: &Control| {
+            control.role == Role::Button && control.label.contains(' ') && wish.is_said_again_by(&control.label)
+        };
+        let asks = is_overlay || view.screen.live_texts().any(|line| line.text.contains('?'));
         let worth = |each: &Candidate| {
             let repeats_the_verb = is_overlay
                 && is_new_question
@@ -91,7 +95,14 @@ impl Pursuit {
                 && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds);
             let saves_the_tick = has_ticked && each.control.role == Role::Button && each.control.opens_by_affirming();
             each.score.confirms
-                + f32::from(each.control.affirms() || repeats_the_verb || saves_the_tick) * LIKELY
+                + f32::from(
+                    each.control.affirms()
+                        || repeats_the_verb
+                        || saves_the_tick
+                        || has_typed_here
+                            && says_the_deed(&each.control)
+                            && work.target.control.label != each.control.label,
+                ) * LIKELY
                 + f32::from(is_sender) * LIKELY * 0.9
         };
         let is_usable = |each: &&Candidate| {
@@ -107,6 +118,7 @@ impl Pursuit {
             let is_about_a_part = has_typed_here
                 && each.fit.precision() < 1.0
                 && !control.opens_by_affirming()
+                && !wish.is_said_again_by(&control.label)
                 && control.label.split_once(' ').is_some_and(|(verb, _)| wish.is_said_again_by(verb));
             // A form's button stands in the bar or past its inputs. One in their midst heads a column or belongs to a part.
             let is_below = |other: &&Control| {
@@ -115,25 +127,41 @@ impl Pursuit {
             let is_in_its_midst = has_typed_here
                 && !is_overlay
                 && control.percent[1] > 15
-                && (control.is_icon || !control.opens_by_affirming())
+                && (control.is_icon || !control.opens_by_affirming() && !says_the_deed(control))
                 && view.controls.iter().filter(is_below).count() >= if control.is_icon { 1 } else { 3 }
                 && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
-            // An icon that the first page's bar had too is the app's, and not this form's.
-            let is_the_apps = control.is_icon
-                && view.page != start.page
-                && start.control(&control.key()).is_some_and(|old| old.bounds.contains(control.point));
+            // An icon that the first page's bar had too is the app's, and not this form's. So is a link at its foot.
+            let is_the_apps = view.page != start.page
+                && start.control(&control.key()).is_some_and(|old| match control.is_icon {
+                    true => old.bounds.contains(control.point),
+                    false => {
+                        !is_overlay
+                            && !control.affirms()
+                            && !each.fit.spelled.meets(wish.verbs)
+                            && !says_the_deed(control)
+                            && control.label.contains(' ')
+                    }
+                });
             // On a page that asks nothing, "yes" is a value in a table.
             let is_unasked = control.label.eq_ignore_ascii_case("yes")
                 && !is_overlay
                 && !view.screen.live_texts().any(|line| line.text.contains('?'));
-            is_button && !is_unasked && !is_the_apps && !is_about_a_part && !is_in_its_midst
+            // What comes up after a button is pressed is agreed to only if it asks for that.
+            let is_an_answer = match (work.confirmations, asks) {
+                _ if !is_new_question || !is_overlay && work.origin.control(&control.key()).is_some() && !asks => false,
+                _ if control.affirms() => true,
+                (0, _) => asks || !fields.is_empty() || control.opens_by_affirming() || each.fit.precision() == 1.0,
+                (_, true) => control.opens_by_affirming() || each.fit.precision() == 1.0 || each.score.confirms >= SURE,
+                (_, false) => false,
+            };
+            // Back among the settings after a choice, a long row that opens with "Save" is one more setting.
+            let is_a_setting = control.role == Role::Row && !is_new_question && control.label.split(' ').count() > 3;
+            is_button
+                && !(is_unasked || is_the_apps || is_about_a_part || is_in_its_midst || is_a_setting)
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
-                // What comes up after a form's button is pressed is agreed to only if it asks for that.
-&& (work.is_unsent || is_new_question && (work.confirmations == 0 || control.opens_by_affirming() || control.affirms() || each.fit.precision() == 1.0 || each.score.confirms >= SURE))
+                && (work.is_unsent || is_an_answer)
                 && (control.role != Role::Text || control.affirms())
-// Back among the settings after a choice, a long row that opens with "Save" is one more setting.
-&& (control.role != Role::Row || is_new_question || control.label.split(' ').count() <= 3)
         };
         match reading
             .candidates

@@ -1,15 +1,18 @@
 //! What each move on each known screen is worth to the search.
 
 use super::Pursuit;
-use super::candidates::{Candidate, LIKELY};
+use super::candidates::{Candidate, LIKELY, MIN_TARGET};
+use super::commit::SURE;
 use super::conventions::is_the_open_tab;
 use super::reading::{self, Reading};
 use super::rows::heads_a_section;
+use super::sections::unfolded_by;
 use super::verify::Item;
 use crate::adviser::Hint;
 use crate::goal::{Kind, Wish};
 use crate::navigator::{View, Way};
 use crate::scorer::Context;
+use crate::terms::Fit;
 use crate::{Control, MapError, Move, PageId};
 use std::collections::HashMap;
 use tapsight_screen::{Affordance, Direction, Role, Screen};
@@ -46,11 +49,13 @@ pub(super) struct Visit {
     /// What each move on it is worth, apart from that.
     leads: HashMap<Move, f32>,
     pub scrolls: i32,
+    /// The wish's item is one of its rows.
+    lists_the_item: bool,
 }
 
 impl Default for Visit {
     fn default() -> Self {
-        Self { context: Context::default(), promise: 1.0, leads: HashMap::new(), scrolls: 0 }
+        Self { context: Context::default(), promise: 1.0, leads: HashMap::new(), scrolls: 0, lists_the_item: false }
     }
 }
 
@@ -73,6 +78,7 @@ impl Pursuit {
     /// Carries what a tap has accounted for over to the screen that it opened.
     pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
         self.note_section(tapped, before);
+        self.note_menu(tapped, before, tapped.score.target > tapped.score.way);
         let inherited = self.progress.inherited.get(&tapped.control.key()).filter(|_| before.is_drawer());
         let lead = (tapped.lead() + inherited.unwrap_or(&0.0)).max(tapped.score.target);
         let page = self.navigator.view.page;
@@ -87,11 +93,26 @@ impl Pursuit {
         let has_returned = page != before.page
             && !self.navigator.trail.contains(&before.page)
             && self.progress.visits.contains_key(&page);
-        let is_in_place = page == before.page && (!has_changed || (tapped.item.is_none() && lead < LIKELY));
+        // An item that has only lit up is still one of its list's, whose other controls are not its own.
+        let is_new = |now: &&Control| {
+            now.label.contains(char::is_alphabetic)
+                && before.screen.texts.iter().all(|old| !old.text.contains(&now.label))
+                && before.controls.iter().all(|old| old.label != now.label)
+        };
+        let has_only_lit_up = tapped.is_item() && !self.navigator.view.controls.iter().any(|now| is_new(&now));
+        let is_in_place =
+            page == before.page && (!has_changed || has_only_lit_up || (tapped.item.is_none() && lead < LIKELY));
         if !has_returned && !is_in_place {
             self.forget_other_items(tapped, before);
+            let is_repeated = unfolded_by(&tapped.control, before, &self.navigator.view).iter().any(|row| {
+                Fit::between(&tapped.control.label, &row.label).is_whole()
+                    && !row.label.contains(char::is_numeric)
+                    && tapped.score.target >= MIN_TARGET[0]
+            });
             let visit = self.progress.visits.entry(page).or_default();
-            (visit.context, visit.promise) = (tapped.after.clone(), promise);
+            // A section that has a row of its own name leaves its words to that row.
+            let spent = if is_repeated { known } else { tapped.after.spent };
+            (visit.context, visit.promise) = (Context { spent, ..tapped.after.clone() }, promise);
             self.progress.item =
                 tapped.item.as_ref().map(|item| Item::among(item, before)).or(self.progress.item.take());
         }
@@ -133,6 +154,20 @@ impl Pursuit {
             && alike.into_iter().take(2).chain([control]).all(|each| self.navigator.has(page, each))
     }
 
+    /// Whether it is a nameless picture at the bar's end that other pages have too, as the user's own is.
+    pub(super) fn is_the_apps_icon(&self, control: &Control) -> bool {
+        let is_there_too = |page: &PageId| {
+            let is_it = |other: &Control| other.label.is_empty() && other.bounds.overlap(control.bounds) > 0.6;
+            let known = self.navigator.map.page(*page);
+            !known.is_overlay() && known.controls.iter().any(|known| is_it(&known.control))
+        };
+        control.label.is_empty()
+            && matches!(control.role, Role::Icon | Role::Image | Role::Button)
+            && control.percent[0] > 75
+            && control.percent[1] < 12
+            && self.progress.visits.keys().filter(|page| is_there_too(page)).count() >= 2
+    }
+
     /// Whether the way here has passed a page of this name, to which a drawer's row would only lead back.
     fn has_seen_a_page_titled(&self, label: &str) -> bool {
         let pages = self.navigator.trail.iter().map(|page| self.navigator.map.page(*page));
@@ -155,7 +190,7 @@ impl Pursuit {
         let looks = self.progress.tried.iter().filter(|(page, _)| *page == view.page).count() as i32;
         let open = view.controls.iter().filter(|tab| tab.is_in_the_bottom_bar() && is_the_open_tab(tab, view));
         self.progress.tabs_seen.extend(open.map(|tab| Move::Tap(tab.key())));
-        let mut leads: Vec<(Move, f32)> = Vec::new();
+        let (mut leads, menu): (Vec<(Move, f32)>, _) = (Vec::new(), self.open_menu());
         for candidate in &reading.candidates {
             let (control, is_hinted) =
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
@@ -182,10 +217,23 @@ impl Pursuit {
                     }
                 }
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
-                () if !candidate.is_safe_to_open() => 0.0,
+                () if self.progress.languages.has(control) && candidate.fit.spelled.is_empty() && !is_hinted => 0.0,
+                () if self.is_the_apps_icon(control) => PART_OF_THE_APP,
+                () if !candidate.is_safe_to_open() || control.is_a_speck() => 0.0,
+                () if let Some(menu) = menu.filter(|menu| menu.rows.contains(&control.key())) => {
+                    let is_named = candidate.fit.spelled.meets(wish.content() - wish.new_words());
+                    let share = if is_named {
+                        4.0
+                    } else if menu.was_the_target {
+                        0.0
+                    } else {
+                        0.5
+                    };
+                    candidate.lead() + PART_OF_THE_APP * share
+                }
                 () if view.is_drawer() && self.has_seen_a_page_titled(&control.label) => candidate.lead() / 2.0,
                 () if let Some(inherited) = inherited => {
-                    let is_named = candidate.fit.spelled.meets(wish.content());
+                    let is_named = candidate.fit.spelled.meets(wish.content() - wish.new_words());
                     candidate.lead() + inherited + PART_OF_THE_APP * if is_named { 4.0 } else { 0.3 }
                 }
                 () if is_prose(candidate) && !is_hinted => candidate.lead().min(CURIOSITY),
@@ -194,9 +242,9 @@ impl Pursuit {
                 // Each tab of the bottom bar is a whole part of the app, and one step away.
                 () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
                 // So is a drawer's row, though there are more of them.
-                () if view.is_drawer() && control.role == Role::Row => {
+                () if view.is_drawer() && control.role == Role::Row && control.label.chars().count() > 1 => {
                     let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();
-                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 2.0 } else { 1.0 }
+                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 3.0 } else { 1.0 }
                 }
                 () => {
                     candidate.lead()
@@ -226,8 +274,12 @@ impl Pursuit {
             };
             let is_known_drawer = self
                 .navigator
-                .drawer_from(view.page)
-                .is_some_and(|(opening, drawer)| opening == made && self.progress.visits.contains_key(&drawer));
+                .drawers_from(view.page)
+                .iter()
+                .any(|(opening, drawer)| *opening == made && self.progress.visits.contains_key(drawer));
+            // An app has one drawer of its parts, and another menu beside that has less.
+            let is_a_second_menu = control.is_the_menu_icon() && !self.navigator.drawers.is_empty();
+            let worth = if is_a_second_menu && !is_hinted { worth.min(PART_OF_THE_APP) } else { worth };
             let worth = if worth < 1.0 && !is_hinted && (was_tried_elsewhere || is_known_drawer) { 0.0 } else { worth };
             let wants_hold = is_hinted && self.route_holds_next();
             leads.push((
@@ -310,7 +362,13 @@ impl Pursuit {
         let visit = self.progress.visits.entry(page).or_default();
         // However doubtful the way was, the item's name on the page bears it out.
         if reading.candidates.iter().any(|each| each.is_item() && each.fit.spelled.meets(wish.names)) {
-            visit.promise = 1.0;
+            (visit.promise, visit.lists_the_item) = (1.0, true);
+        } else if reading
+            .candidates
+            .iter()
+            .any(|each| each.score.way >= SURE && !visit.context.spent.holds(each.fit.spelled - wish.new_words()))
+        {
+            visit.promise = visit.promise.max(SURE);
         }
         let worth = if is_its_list { LIKELY } else { below * per_scroll.powi(visit.scrolls) };
         leads.push((
@@ -337,6 +395,8 @@ impl Pursuit {
                 // What is likely the target is worth as much however unlikely the way to it was.
                 let promise = if worth >= 1.0 {
                     1.0
+                } else if visit.lists_the_item && matches!(made, Move::Hold(_)) {
+                    visit.promise
                 } else {
                     let lags = [visit.context.spent.len() < furthest, has_item && visit.context.item.is_none()];
                     visit.promise * BEHIND.powi(lags.into_iter().map(i32::from).sum())

@@ -7,6 +7,7 @@ mod filling;
 mod finishing;
 mod following;
 mod leads;
+mod menus;
 mod opening;
 mod reading;
 mod rows;
@@ -28,6 +29,7 @@ use tapsight_screen::{Element, Frame, Rect, Role};
 use crate::answers::{denying, granting};
 use crate::goal::{Intent, Wish};
 
+use crate::languages::Languages;
 use crate::navigator::{Navigator, View, move_of};
 use crate::{
     Adviser, AppMap, Brief, Control, Effect, Gate, Goal, MapError, Move, Next, Observation, PageId, Secrets, Step,
@@ -86,6 +88,7 @@ struct Progress {
     /// The keys of a drawer's rows that have unfolded, and of the rows under them with what each has from its section.
     sections: HashSet<String>,
     inherited: HashMap<String, f32>,
+    menus: HashMap<PageId, menus::Menu>,
     /// The move that the last step was on the way to.
     heading_for: Option<(PageId, Move)>,
     /// The steps spent on getting to each move, which bounds them.
@@ -94,6 +97,8 @@ struct Progress {
     item: Option<Item>,
     /// The search box into which the item's name was typed to find it.
     query_box: Option<Rect>,
+    is_query_sent: bool,
+    languages: Languages,
     /// What has been done since the commit.
     work: Option<Work>,
     /// Some of the user's values are in a form that bars the way.
@@ -260,6 +265,7 @@ impl Pursuit {
         (self.frame, self.package) = (seen.frame.cloned(), seen.package.unwrap_or_default().to_owned());
         self.navigator.map.keep_out(&self.secrets);
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
+        self.progress.languages.note(step.as_ref(), &before, &self.navigator.view);
         let aim = self.progress.aim.take().filter(|_| effect != Effect::NotTaken);
         self.extend_route(&before, step.clone(), aim.as_ref(), effect);
         if let Some(made) = step.as_ref().and_then(move_of).filter(|_| effect == Effect::NotTaken) {

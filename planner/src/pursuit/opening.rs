@@ -14,7 +14,7 @@ use crate::{Control, Next, Secrets, Step};
 use tapsight_screen::{Role, State};
 
 /// Words of a goal that name no place.
-const SAY_NOTHING: &str = "have has had was were current information info details contents things list app";
+const SAY_NOTHING: &str = "have has had was were current information info details contents things entries list app";
 
 /// Whether the page is only the owner of what is wanted, as Garden's is for "the tasks of Garden". A list of tasks that
 /// was passed on the way says nothing of it: only its own headings do, and the control that led to it.
@@ -91,7 +91,16 @@ impl Pursuit {
             && view
                 .control(&control.key())
                 .is_some_and(|now| now.role != Role::Tab && !now.bounds.contains(control.point));
+        // A table's heading sorts it, and then about as much goes as comes.
+        let has_only_stirred = control.role != Role::Tab
+            && view.screen.overlay == before.screen.overlay
+            && gone >= 2
+            && 3 * gone < before.controls.len()
+            && news <= gone + 1
+            && view.controls.iter().any(|now| now.bounds.contains(control.point) && now.label.contains(&control.label))
+            && view.title().map(|title| &title.label) == before.title().map(|title| &title.label);
         let has_led = has_changed
+            && !has_only_stirred
             && !has_only_moved
             && (view.page != before.page
                 || news >= 3
@@ -146,11 +155,25 @@ impl Pursuit {
                 && !tapped.fit.spelled.is_empty()
                 && wish.fit(&other.label).spelled == tapped.fit.spelled
         });
+        // In "the notes of the garden project" the way has passed "garden", and the last word only says what that is.
+        let is_the_owners_kind = left.len() == 1
+            && !left.meets(wish.item | wish.names)
+            && tapped.fit.spelled.holds(wish.item)
+            && !(tapped.after.spent - wish.item - wish.verbs).is_empty();
         let is_only_a_part = (tapped.fit.precision() == 1.0 || has_a_rival)
             && !tapped.label.is_icon
             && !shown.holds(left)
+            && !is_the_owners_kind
             && left.len() <= tapped.fit.spelled.len() + 1;
-        (!is_barred && !is_only_a_part && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
-            .then(|| Next::Done(format!("{control} opened a new screen")))
+        // A sentence that has one of the goal's words may lead anywhere.
+        let is_unnamed = tapped.fit.is_in_passing()
+            && tapped.fit.explained.len() > 3
+            && !tapped.is_item()
+            && !headings(&view.screen).any(|heading| wish.fit(&heading.label).meant().meets(wish.content()));
+        (!is_barred
+            && !is_unnamed
+            && !is_only_a_part
+            && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
+        .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 }

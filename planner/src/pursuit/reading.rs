@@ -2,14 +2,14 @@
 
 use super::candidates::{Candidate, LIKELY, MAY_ACT, MIN_TARGET};
 use super::filling::field_for_unit;
-use super::rows::{controls_of, item_fit, may_name_item, only_unfolds, owner};
+use super::rows::{controls_of, item_fit, may_name_item, only_unfolds, owner, without_its_path};
 use crate::Control;
 use crate::adviser::Hint;
 use crate::form::sender;
 use crate::goal::{Kind, Wish};
 use crate::navigator::View;
 use crate::scorer::{Context, Label, Scene, scores};
-use crate::terms::{Fit, WordSet};
+use crate::terms::{Fit, WordSet, is_in};
 use crate::values::Entry;
 use tapsight_screen::{Role, State};
 
@@ -42,7 +42,14 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
     let takes_a_value = matches!(role, Role::Field | Role::Slider);
     // What a field's name adds in brackets is a unit or a note.
     let name = candidate.label.text.split(" (").next().filter(|_| takes_a_value);
-    name.map_or(fit.precision(), |name| wish.fit(name).precision()) == 1.0
+    // To open the "Order list" is to open the orders.
+    let text = candidate.label.text.to_lowercase();
+    let listed = text.strip_suffix(" list").or(text.strip_prefix("all ")).filter(|_| wish.kind == Kind::Open);
+    // "of orders" is the end of a longer label.
+    let is_a_piece = candidate.label.text.split_once(' ').is_some_and(|(first, _)| is_in("of and or by", first));
+    !is_a_piece
+        && (fit.precision() == 1.0 && name.is_none()
+            || name.or(listed).is_some_and(|name| wish.fit(name).precision() == 1.0))
         && (!candidate.label.is_icon || wish.kind == Kind::Do)
         && match wish.kind {
             Kind::Open => says(wish.content()) && role != Role::Text && !takes_a_value,
@@ -82,7 +89,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
     let item = items.first().map(|(_, control)| *control).filter(|_| items.len() == 1);
 
     let label_of = |(control, toggle): &(Control, Option<Control>)| Label {
-        text: control.label.clone(),
+        text: without_its_path(wish, &control.label).to_owned(),
         detail: if matches!(control.role, Role::Row | Role::Button)
             && (control.role == Role::Row || !control.caption.is_empty())
         {
@@ -145,7 +152,8 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             let is_item = match item {
                 Some(item) => {
                     item == control
-                        && (is_sure && (toggle.is_none() || wish.kind != Kind::Choose)
+                        && (wish.is_of_the_item
+                            || is_sure && (toggle.is_none() || wish.kind != Kind::Choose)
                             || score.item >= MIN_TARGET[0] && score.acts < MIN_TARGET[2])
                 }
                 None => {
@@ -163,8 +171,15 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                     && view.title().is_none_or(|title| title.bounds == control.bounds || control.percent[0] < 50)
                     && !wish.fit(&control.label).spelled.meets(wish.names)
                     && !context.spent.holds(wish.names);
+                let is_its_caption = |caption: &str| {
+                    let fit = wish.fit(caption);
+                    fit.precision() == 1.0
+                        && (fit.spelled | context.spent).holds(wish.objects)
+                        && fit.spelled.meets(wish.objects)
+                };
                 let least = match is_a_list {
                     true if may_switch => CERTAIN,
+                    true if wish.kind == Kind::Choose && is_its_caption(&control.caption) => CERTAIN,
                     true if wish.kind == Kind::Choose => MAY_ACT,
                     _ => POSSIBLE,
                 };
@@ -187,11 +202,15 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             if !control.is_icon && toggle.is_none() && control.role != Role::Text {
                 let left = if wish.kind == Kind::Search { wish.objects } else { wish.content() }
                     - context.spent
+                    - wish.new_words()
                     - wish.fit(title).spelled;
                 // A row that shares one word with the item's name is most often another item.
-                let fit = wish.fit(&control.label);
-                let trust =
-                    if fit.precision() < 1.0 && (score.item > score.way || score.way < FAINT) { 0.4 } else { 1.0 };
+                let fit = wish.fit(&label.text);
+                let trust = match fit.precision() < 1.0 && (score.item > score.way || score.way < FAINT) {
+                    _ if fit.is_in_passing() => 0.2,
+                    true => 0.4,
+                    false => 1.0,
+                };
                 score.way = score.way.max(LIKELY * label.supplies(wish).share_of(left).sqrt() * trust);
             }
             // The bottom bar leaves this part of the app, and with it whatever the way here has accounted for.

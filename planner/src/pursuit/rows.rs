@@ -15,10 +15,19 @@ pub(super) fn names_item(wish: &Wish, words: WordSet) -> bool {
     missing.is_empty() || (missing.len() == 1 && wish.item_kinds.holds(missing) && wish.item.meets(words))
 }
 
+/// The "notes" of "ada/notes", if the goal has that word and not the other.
+pub(super) fn without_its_path<'a>(wish: &Wish, text: &'a str) -> &'a str {
+    let is_a_path = |(path, last): &(&str, &str)| {
+        !path.trim().contains(' ') && wish.fit(path).spelled.is_empty() && wish.fit(last).precision() == 1.0
+    };
+    text.rsplit_once('/').filter(is_a_path).map_or(text, |(_, last)| last.trim())
+}
+
 /// How well a text names the wish's item; `None` if it does not. What is to be deleted or renamed must be named in full.
 pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(usize, u32)> {
     // A count in brackets is no part of a name.
-    let fit = wish.fit(text.split(" (").next().unwrap_or(text));
+    let name = text.split(" (").next().unwrap_or(text);
+    let fit = wish.fit(without_its_path(wish, name));
     let (spelled, names) = (fit.spelled & wish.objects, wish.names & wish.item);
     let is_named = match wish.kind {
         _ if wish.is_topic => spelled.holds(wish.item - wish.item_kinds),
@@ -27,7 +36,12 @@ pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(us
                 && names_item(wish, spelled | context.spent)
         }
         _ if names.is_empty() => {
-            fit.precision() == 1.0 && spelled.meets(wish.item) && names_item(wish, spelled | context.spent)
+            // "Lists" is where "the list groceries" is found.
+            let lists_them = name.ends_with('s') && spelled.len() == 1 && !wish.say(spelled).ends_with('s');
+            fit.precision() == 1.0
+                && spelled.meets(wish.item)
+                && names_item(wish, spelled | context.spent)
+                && !(lists_them && wish.item.len() > 1)
         }
         _ => fit.precision() >= 0.25 && spelled.holds(names),
     };

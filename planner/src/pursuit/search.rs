@@ -83,14 +83,18 @@ impl Pursuit {
         self.note_leads(wish, &reading, may_commit, hint.as_ref());
         if may_commit
             && hint.is_none()
-            && let Some(next) = self.look_up_item(wish, &context, &reading)
+            && let Some(next) =
+                self.look_up_item(wish, &context, &reading).or_else(|| self.send_query(&reading, matcher))
         {
             return Ok(next);
         }
         loop {
             let ways = self.navigator.ways();
             let choice = self.best_choice(&ways);
-            if choice.as_ref().is_none_or(|best| best.worth < LIKELY / 2.0) && self.navigator.should_hide_keyboard() {
+            // A keyboard that has come up by itself hides more than one under which results are listed.
+            let enough =
+                if self.progress.query_box.is_none() && wish.kind != Kind::Search { LIKELY } else { LIKELY / 2.0 };
+            if choice.as_ref().is_none_or(|best| best.worth < enough) && self.navigator.should_hide_keyboard() {
                 return Ok(Step::HideKeyboard.because("it may cover what is wanted"));
             }
             let Some(choice) = choice else {
@@ -131,7 +135,12 @@ impl Pursuit {
         };
         // What is opened may as well be a part of the app, which its search does not find.
         let field = view.fields().into_iter().find(|field| field.is_search_box(&view.controls))?;
+        let kind = wish.item_kinds - context.spent;
+        let is_elsewhere = !self.navigator.drawers.is_empty()
+            && !kind.is_empty()
+            && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind));
         let is_due = match wish.kind {
+            _ if is_elsewhere => false,
             _ if field.searches_other_than(wish, wish.item_kinds - context.spent) => false,
             Kind::Delete | Kind::Rename => true,
             Kind::Add | Kind::Search => false,
@@ -142,6 +151,18 @@ impl Pursuit {
         }
         progress.query_box = Some(field.control.bounds);
         Some(field.fill(name).because("the app's search may find it"))
+    }
+
+    /// Presses Enter, once, where the name that was just typed has found nothing by itself.
+    fn send_query(&mut self, reading: &Reading, matcher: &mut Matcher) -> Option<Next> {
+        self.progress.query_box?;
+        let is_due = !std::mem::replace(&mut self.progress.is_query_sent, true);
+        let is_safe = self.gate().check(&Step::Enter, &self.navigator.view.screen, matcher).is_none();
+        (is_due
+            && is_safe
+            && self.navigator.view.screen.keyboard.is_some()
+            && reading.candidates.iter().all(|each| each.item.is_none()))
+        .then(|| Step::Enter.because("the app's search may wait for it"))
     }
 
     /// `None` if the step must not be taken.
@@ -184,7 +205,7 @@ impl Pursuit {
             () if self.navigator.is_the_way_back(control) => "it leads back".into(),
             () if self.is_way_out(control) => "it stands in the way".into(),
             () if is_hold => "holding it may show what can be done with it".into(),
-            () if !candidate.is_safe_to_open() && text.is_none() => return None,
+            () if !candidate.is_safe_to_open() && text.is_none() && !self.is_the_apps_icon(control) => return None,
             () if candidate.is_item() => "the goal names it".into(),
             () if candidate.lead() >= LIKELY / 2.0 => format!("it is the likeliest way to {sought:?}"),
             () => format!("to look for {sought:?}"),

@@ -2,6 +2,7 @@
 
 use super::Pursuit;
 use super::candidates::Candidate;
+use super::commit::SURE;
 use crate::Control;
 use crate::navigator::View;
 
@@ -42,6 +43,8 @@ impl Pursuit {
     pub(super) fn note_section(&mut self, head: &Candidate, before: &View) {
         let rows = unfolded_by(&head.control, before, &self.navigator.view);
         let worth = head.lead().max(head.score.target).min(1.0);
+        // After a mere guess, another section is likelier than a row that has none of the goal's words.
+        let worth = if worth < SURE && head.fit.spelled.is_empty() { worth / 3.0 } else { worth };
         self.progress.sections.extend((!rows.is_empty()).then(|| head.control.key()));
         for (at, row) in rows.into_iter().enumerate() {
             self.progress.inherited.insert(row.key(), worth * SHARES[at.min(1)]);

@@ -40,8 +40,10 @@ impl Item {
         let title = heading(&view.screen).map(|title| title.bounds);
         let rows: Vec<_> = view.controls.iter().filter(is_alike).filter(|other| Some(other.bounds) != title).collect();
         let at = rows.iter().position(|row| row.bounds == item.bounds).unwrap_or(0);
-        let neighbours =
-            [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| Some(rows.get(at?)?.label.clone())).collect();
+        let beside = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| Some(rows.get(at?)?.label.clone()));
+        // "3 entries" under a list changes with it.
+        let is_a_count = |label: &String| matches!(&words(label)[..], [number, things] if number.parse::<u32>().is_ok() && things.ends_with('s'));
+        let neighbours = beside.filter(|label| !is_a_count(label)).collect();
         Self { label: item.label.clone(), page: view.page, neighbours }
     }
 }
@@ -135,7 +137,20 @@ fn toggle_now<'a>(toggle: &Control, list: &View, view: &'a View) -> Option<&'a C
             .filter(|other| strsim::normalized_levenshtein(&other.label, &toggle.label) >= MISREAD);
         new.next().filter(|_| new.next().is_none())
     };
-    named.min_by_key(|other| (other.point.y - toggle.point.y).abs()).or_else(in_its_place).or_else(misread)
+    // The heading above it may have been taken for a part of its label.
+    let within = || {
+        let ends_with_it =
+            |other: &&Control| !toggle.label.is_empty() && other.label.ends_with(&format!(" {}", toggle.label));
+        view.controls
+            .iter()
+            .filter(|other| other.role.is_toggle() && list.control(&other.key()).is_none())
+            .find(ends_with_it)
+    };
+    named
+        .min_by_key(|other| (other.point.y - toggle.point.y).abs())
+        .or_else(in_its_place)
+        .or_else(misread)
+        .or_else(within)
 }
 
 /// A complaint can move a form's parts so far that it passes for another page.
@@ -159,7 +174,10 @@ impl Pursuit {
                 && !view.controls.iter().any(Control::declines));
         let is_a_complaint = |text: &str| {
             let asks_for_more = matches!(&words(text)[..], [first, verb, _, ..] if first == "please" && is_in("enter select choose fill provide", verb));
-            (asks_for_more || words(text).iter().any(|word| is_in(COMPLAINTS, word)))
+            let is_a_refusal = ["not valid", "already exist", "already taken", "already in use"]
+                .iter()
+                .any(|phrase| text.to_lowercase().contains(phrase));
+            (asks_for_more || is_a_refusal || words(text).iter().any(|word| is_in(COMPLAINTS, word)))
                 && !text.contains("undone")
                 && !text.contains("(required)")
                 && !words(&self.goal.sentence).iter().any(|word| is_in(COMPLAINTS, word) && words(text).contains(word))

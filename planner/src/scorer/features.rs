@@ -1,6 +1,7 @@
 //! What the scorer is told about each control. Training gets its rows from here too, so the two cannot differ.
 //! After any change, train the scorer again.
 
+use tapsight_matching::same_word;
 use tapsight_models::{ScorerInput, cosine};
 use tapsight_screen::Role;
 
@@ -41,6 +42,21 @@ fn cover(fit: &Fit, words: WordSet) -> [f32; 3] {
     [fit.spelled.share_of(words), mean(nearness()), nearness().fold(0.0, f32::max)]
 }
 
+/// What a label's spelling shows, and its words' vectors do not: that it lists the like of something in the goal, is a
+/// piece of a sentence, or is a whole one.
+fn cues(label: &Label, words: &[Word], wish: &Wish) -> [bool; 4] {
+    let lists = |word: &Word| {
+        let is_one = |one: &Word| !one.text.ends_with('s') && same_word(&one.text, &word.text);
+        word.text.ends_with('s') && wish.objects.places().any(|at| is_one(&wish.words[at]))
+    };
+    [
+        words.last().is_some_and(lists),
+        !label.is_icon && label.text.starts_with(char::is_lowercase),
+        !label.text.contains(char::is_alphabetic),
+        label.text.ends_with(['.', '!']) && !label.text.ends_with(".."),
+    ]
+}
+
 /// One for each label, and then one for what lies below.
 pub(super) fn inputs(wish: &Wish, context: &Context, scene: &Scene) -> Vec<ScorerInput> {
     let (title, last) = (Word::all_of(&scene.title), Word::all_of(context.way.last().map_or("", |label| label)));
@@ -49,6 +65,7 @@ pub(super) fn inputs(wish: &Wish, context: &Context, scene: &Scene) -> Vec<Score
     let of = |words: WordSet| meaning(words.places().map(|at| &wish.words[at]));
     let (goal, place) = ([of(wish.verbs), of(content | wish.verbs), of(unspent)], meaning(title.iter().chain(&last)));
     let groups = [unspent & content, content, wish.verbs, wish.objects, wish.values, wish.names & unspent];
+    let (kinds, new_words) = (wish.item_kinds & unspent, wish.new_words());
     let has_number = wish.words.iter().any(Word::is_number);
 
     let mut shared: Vec<f32> = KINDS.iter().map(|&kind| f32::from(kind == wish.kind)).collect();
@@ -111,6 +128,9 @@ pub(super) fn inputs(wish: &Wish, context: &Context, scene: &Scene) -> Vec<Score
             [fit.is_opposed, has_other_number, words.iter().any(Word::is_number), label.detail.is_empty()]
                 .map(f32::from),
         );
+        features.extend([cover(&fit, kinds), cover(&fit, new_words)].concat());
+        features.extend(cues(label, &words, wish).map(f32::from));
+        features.extend([fit.explained.last().copied().unwrap_or(0.0)]);
         features.extend(&shared);
         let role = if label.role == Role::Link || label.role == Role::Image { Role::Row } else { label.role };
         let role = ROLES.iter().map(|&each| f32::from(each == role)).chain([f32::from(label.is_icon)]).collect();

@@ -62,7 +62,7 @@ pub(crate) struct Context {
 impl Context {
     /// After a control has been used on a screen of this title.
     pub(crate) fn after(&self, wish: &Wish, title: &str, control: &Label) -> Self {
-        let spent = self.spent | wish.fit(title).spelled | control.supplies(wish);
+        let spent = self.spent | ((wish.fit(title).spelled | control.supplies(wish)) - wish.new_words());
         Self { way: [&self.way[..], std::slice::from_ref(&control.text)].concat(), spent, ..self.clone() }
     }
 }

@@ -8,14 +8,14 @@ use crate::terms::is_in;
 use crate::{Control, Step};
 
 #[derive(Default)]
-pub(super) struct Languages {
+pub(crate) struct Languages {
     /// The keys of the options.
     options: HashSet<String>,
     is_open: bool,
 }
 
 impl Languages {
-    pub(super) fn note(&mut self, step: Option<&Step>, before: &View, now: &View) {
+    pub(crate) fn note(&mut self, step: Option<&Step>, before: &View, now: &View) {
         let speaks_of = |list, control: &Control| {
             tapsight_matching::words(&control.label).iter().take(3).any(|word| is_in(list, word))
         };
@@ -31,7 +31,7 @@ impl Languages {
         self.options.extend(news().filter(|_| self.is_open).filter(is_an_option).map(Control::key));
     }
 
-    pub(super) fn has(&self, control: &Control) -> bool {
+    pub(crate) fn has(&self, control: &Control) -> bool {
         self.options.contains(&control.key())
     }
 }

@@ -74,7 +74,7 @@ impl Control {
             let is_aligned = (text.bounds.left - value.left).abs() < 2 * height && (0..2 * height).contains(&gap);
             text.role == Role::Text
                 && is_aligned
-                && text.label.split(' ').count() <= 3
+                && text.label.split(' ').count() <= if element.role == Role::Button { 8 } else { 3 }
                 && matches!(element.role, Role::Row | Role::Button | Role::Link)
         };
         let caption = screen.elements.iter().find(is_above).map(|text| text.label.clone()).unwrap_or_default();

@@ -45,7 +45,16 @@ pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> O
         .elements
         .iter()
         .filter(|row| row.lines.len() == 1 && row.bounds.top > icon.centre().y && panel.contains(row.point));
-    (rows.count() >= MIN_ROWS && has_dropped(screen, panel)).then_some(panel)
+    (rows.count() >= MIN_ROWS && has_dropped(screen, panel) && is_news(screen, panel, page)).then_some(panel)
+}
+
+/// Whether much of a panel's text was not on the `page` before. A menu icon may as well hide a menu, and move the page.
+pub(crate) fn is_news(screen: &Screen, panel: Rect, page: &[TextLine]) -> bool {
+    let lines: Vec<_> = screen.texts.iter().filter(|line| panel.contains(line.bounds.centre())).collect();
+    let new = lines.iter().filter(|line| {
+        !page.iter().any(|old| old.text == line.text || line.text.contains(&old.text) && old.text.contains(' '))
+    });
+    2 * new.count() >= lines.len()
 }
 
 /// Whether a panel is as wide as the screen, and opens with a menu icon.

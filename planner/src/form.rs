@@ -169,3 +169,23 @@ pub(crate) fn sender<'a>(controls: &'a [Control], fields: &[Field]) -> Option<&'
         })
         .or_else(|| usable().find(|control| control.affirms()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(texts: &[(&str, [i32; 4])], boxes: &[[i32; 4]]) -> Vec<String> {
+        let texts = texts.iter().map(|(text, edges)| Element::new(Role::Text, (*edges).into()).labelled(text));
+        let boxes = boxes.iter().map(|edges| Element::new(Role::Field, (*edges).into()));
+        let screen = Screen::new(400, 900, texts.chain(boxes).collect());
+        Field::all_of(&screen, &Control::all_of(&screen)).into_iter().map(|field| field.name).collect()
+    }
+
+    #[test]
+    fn a_wrapped_caption_is_whole_and_one_with_a_colon_comes_before_its_field() {
+        let wrapped = [("How", [10, 300, 60, 316]), ("much?", [10, 320, 70, 336])];
+        assert_eq!(names(&wrapped, &[[100, 298, 390, 334]]), ["How much?"]);
+        let texts = [("Title:", [10, 250, 60, 266]), ("Pages:", [10, 340, 60, 356]), ("Author:", [10, 412, 60, 428])];
+        assert_eq!(names(&texts, &[[10, 300, 390, 336], [10, 372, 390, 408]]), ["Title:", "Pages:"]);
+    }
+}

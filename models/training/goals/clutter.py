@@ -15,6 +15,8 @@ TEXTS = {
     " | Powered by free software | Version 3.2 | This cannot be changed later. | Leave empty to use the default."
     " | You can change this at any time in the settings. | Configure how things look and behave. | Required"
     " | Learn more about what is new in this version. | Shown to other people. | Your changes were saved.",
+    "offers": "Open the tour | Open the designer | Open in browser | Learn more | Get started | Read the guide | Try it now"
+    " | See what is new | Visit our website | Documentation | Licences | Send feedback | Watch the video | Go premium",
     "mentions": "There is no {} yet. | Each {} appears here once it is added. | Showing 1 to 3 of 3 {} entries | 4 {} records"
     " | The name is how this {} appears elsewhere. | Choose a {} to see more about it. | Kim changed a {} 2 hours ago"
     " | Manage every {} of your account from one place. | Home > {} > Details",

@@ -8,7 +8,6 @@ from pathlib import Path
 from . import described
 
 SOURCE = Path(__file__).parent / "records.toml"
-GOALS = 60
 PROFILE = "First name, Last name, Display name, Email address, Phone#, Location, Website, About me, Public profile?"
 # Settings that any such app may have.
 COMMON = (
@@ -42,6 +41,8 @@ WORDINGS = {
     "toggle": ["turn {value} {field} for the {kind} {name}", "switch {value} {field} for {name}"],
     "setting": ["set the {field} to {value}", "change the {field} to {value}", "set {field} to {value} in the settings"],
     "switch": ["turn {value} {field}", "switch {field} {value}", "turn {value} {field} in the {page} settings"],
+    "settings": ["open the settings", "go to the preferences", "show me the settings", "open the preferences"],
+    "account": ["open my account", "show my profile", "go to my account settings"],
     "page": ["open the {page} settings", "go to the {page} preferences"],
     "mine": ["set my {field} to {value}", "change my {field} to {value}", "update my {field} to {value}"],
 }
@@ -116,7 +117,7 @@ class Composer:
         rows = [f"row {kind.many.capitalize()} -> list{at}" for at, kind in enumerate(self.kinds)]
         others = [f"row {self.labels['settings']} -> settings", self.labels["account"] + " -> account"]
         extras = self.chance.sample(("Dashboard", "Reports", "Help", "Activity", "Tools", "About", "Logs"), 3)
-        others += [f"row {each} ->" for each in extras] + ["row Log out !"]
+        others += [f"row {each} ->" for each in extras] + [self.chance.choice(("row Log out !", "row Sign out !", "row Log in ->", "button Log in or register ->"))]
         start, sections = ["menu"] * (self.menu in ("sections", "drawer")), [kind.section for kind in self.kinds]
         ways = [[*start, *[kind.section] * (self.menu == "sections"), kind.many.capitalize()] for kind in self.kinds]
         summary = [f"text {self.chance.randrange(40)} {kind.many}" for kind in self.chance.sample(self.kinds, 2)]
@@ -172,6 +173,8 @@ class Composer:
             self._goal("page", [*way, f"*{page}"], page=page.lower())
             for field in fields:
                 self._change(("setting", "switch"), field, [*way, page], "Save", page=page.lower())
+        self._goal("settings", [*way[:-1], f"*{way[-1]}"])
+        self._goal("account", [*account[:-1], f"*{account[-1]}"])
         own = PROFILE.split(", ")
         self._page("account", "Account", [*self._inputs(own), "button Save !", "link Change password ->"])
         for field in self.chance.sample(own[:-1], 3):
@@ -183,7 +186,7 @@ class Composer:
         for at, (kind, way) in enumerate(zip(self.kinds, ways)):
             self._records(at, kind, way)
         self._preferences(to_settings, to_account)
-        return self.screens + "\n".join(self.chance.sample(self.goals, min(GOALS, len(self.goals)))).splitlines()
+        return self.screens + "\n".join(self.goals).splitlines()
 
 
 def compose_all(chance: random.Random) -> list[described.App]:

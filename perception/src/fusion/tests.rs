@@ -77,3 +77,31 @@ fn bars_divide_a_line_of_links_but_not_a_rows_text() {
     assert_eq!(seen(Role::Button).elements[1].point, Point::new(320, 518));
     assert_eq!(labels(&seen(Role::Row)), [(Role::Row, "All notes | Tags | Trash")]);
 }
+
+#[test]
+fn a_forms_captions_are_no_rows_but_a_lists_last_row_is_one() {
+    let part = |top| {
+        [control(Role::Row, [30, top - 20, 1050, top + 50]), control(Role::Field, [40, top + 55, 1040, top + 170])]
+    };
+    let screen = fused(
+        [part(300), part(600)].into_iter().flatten().collect(),
+        vec![line("Town", 40, 300), line("Street", 40, 600)],
+    );
+    assert_eq!(
+        labels(&screen),
+        [(Role::Text, "Town"), (Role::Field, "Town"), (Role::Text, "Street"), (Role::Field, "Street")]
+    );
+    assert_eq!(labels(&fused(part(300).into(), vec![line("Milk", 40, 300)]))[0], (Role::Row, "Milk"));
+}
+
+#[test]
+fn a_field_around_a_checkbox_or_in_line_with_a_lists_rows_is_none() {
+    let ticked = vec![control(Role::Field, [30, 280, 1050, 380]), control(Role::Checkbox, [40, 300, 90, 350])];
+    assert_eq!(
+        labels(&fused(ticked, vec![line("Active", 120, 305)])),
+        [(Role::Checkbox, "Active"), (Role::Text, "Active")]
+    );
+    let list = || vec![control(Role::Row, [0, 200, 1080, 330]), control(Role::Field, [0, 330, 1080, 460])];
+    let role = |left| fused(list(), vec![line("Milk", 40, 220), line("Eggs", left, 380)]).elements[1].role;
+    assert_eq!([role(40), role(90)], [Role::Row, Role::Field]);
+}

@@ -183,6 +183,10 @@ pub(crate) fn is_editing(word: &str) -> bool {
         && !is_in("set switch update", word)
 }
 
+pub(crate) fn is_adding(word: &str) -> bool {
+    kind_of(word) == Some(Kind::Add)
+}
+
 /// What a verb of one word asks for, if the grammar knows it.
 pub(super) fn kind_of(word: &str) -> Option<Kind> {
     let known = VERBS.iter().find(|(phrases, _)| phrases.split(',').any(|phrase| phrase == word));
@@ -238,7 +242,7 @@ fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
 /// "Open the form for a new list" as "add a list", which with no value given ends in that form.
 fn blank_form(clause: &[Token]) -> Option<Vec<Token>> {
     let (_, place) = strip(clause, "open the,go to the,show the,show me the")?;
-    let said_first = "form for a new,page for a new,form to add a,form to add an,form to create a,form to create an";
+    let said_first = "form for a new,page for a new";
     let thing = match (strip(place, said_first), place) {
         (Some((_, thing)), _) => thing,
         (_, [new, thing @ .., form]) if new.is("new") && form.is("form") => thing,

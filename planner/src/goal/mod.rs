@@ -9,7 +9,7 @@ mod statements;
 mod tests;
 mod wish;
 
-pub(crate) use grammar::is_editing;
+pub(crate) use grammar::{is_adding, is_editing};
 pub(crate) use wish::{Kind, Wish};
 
 use crate::values::Entry;

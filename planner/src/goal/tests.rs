@@ -47,6 +47,8 @@ fn sentences_are_read_as_their_intents() {
         ("set the town to Oslo in my account", &["Choose town account oslo [the town=Oslo]"]),
         ("set the town to Oslo in the weather settings", &["Choose town weather settings oslo [the town=Oslo]"]),
         ("set the motto to Walk in the park", &["Choose motto walk park [the motto=Walk in the park]"]),
+        ("go to the form for a new guest", &["Add guest"]),
+        ("open the new message", &["Open new message"]),
         ("deny the permission", &["Permit false"]),
         ("In the settings, turn on Wi-Fi", &["Open settings", "Toggle wi fi"]),
         ("look up Ada in the contacts using search", &["Open contacts", "Search ada [search=Ada]"]),
@@ -96,6 +98,15 @@ fn values_need_no_quotes() {
             "{sentence}"
         );
     }
+}
+
+#[test]
+fn an_items_setting_is_told_from_the_item_and_a_new_name_from_the_way() {
+    let of_an_item = wish("set the weight of the parcel Old books to 4");
+    assert!(of_an_item.is_of_the_item && of_an_item.say(of_an_item.item) == "parcel old books");
+    assert!(!wish("set the size of the font to 14").is_of_the_item);
+    let new = wish("add a list called Garden tools");
+    assert_eq!(new.say(new.new_words()), "garden tools");
 }
 
 #[test]

@@ -228,6 +228,11 @@ impl Wish {
         }
     }
 
+    /// Whether a menu is likely to have one of its words: it names a place or a kind of thing, and not just a setting.
+    pub(crate) fn names_a_part(&self) -> bool {
+        self.is_of_the_item || !matches!(self.kind, Kind::Choose | Kind::Toggle)
+    }
+
     /// Every word but the verb.
     pub(crate) fn content(&self) -> WordSet {
         self.objects | self.values

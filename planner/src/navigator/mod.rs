@@ -1,16 +1,18 @@
 //! Where in the map the device is, and how to get to any other screen.
 
+mod drawers;
 mod links;
 mod titles;
 mod view;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use tapsight_screen::{Direction, Element, Rect, Role, Screen, TextLine};
+use tapsight_screen::{Direction, Rect, Role, Screen, TextLine};
 
 use crate::layout::{Layout, fingerprint};
 use crate::map::Known;
 use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
+use drawers::is_in_its_place;
 use titles::{Titles, new_heading};
 pub(crate) use view::{View, keeps_half_of};
 use view::{is_a_drawer, pull};
@@ -54,6 +56,8 @@ pub(crate) struct Navigator {
     dropped: Option<(Rect, Vec<TextLine>)>,
     /// Every page that shows a drawer. One whose sections open and close passes for several.
     pub drawers: HashSet<PageId>,
+    /// The app shows its menu beside each page, and its menu icon only hides that.
+    pub has_a_fixed_menu: bool,
     has_asked_keyboard_to_go: bool,
     /// A goal saves steps by assuming how apps are usually laid out. The explorer is there to find that out.
     takes_shortcuts: bool,
@@ -73,11 +77,6 @@ pub(crate) fn move_of(step: &Step) -> Option<Move> {
     })
 }
 
-/// Two icons of one shape are told apart by their places, since either may go unseen.
-fn is_in_its_place(icon: &Control, other: &Control) -> bool {
-    icon.label == other.label && icon.role == other.role && icon.bounds.contains(other.point)
-}
-
 impl Navigator {
     pub(crate) fn new(map: AppMap) -> Self {
         let (view, trail, barred, ends, sought, openers) = Default::default();
@@ -95,6 +94,7 @@ impl Navigator {
             titles: Titles::default(),
             dropped: None,
             drawers: HashSet::new(),
+            has_a_fixed_menu: false,
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
         }
@@ -114,8 +114,10 @@ impl Navigator {
         self.keep_menu_icon(&mut screen, step);
         // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
         let mut controls = Control::all_of(&screen);
-        if let Some(panel) =
-            self.drawer_on(&screen, &controls, step).or_else(|| self.dropped_on(&screen, &controls, step))
+        if let Some(panel) = self
+            .drawer_on(&screen, &controls, step)
+            .or_else(|| self.dropped_on(&screen, &controls, step))
+            .filter(|_| !self.has_a_fixed_menu)
         {
             controls.retain(|control| panel.contains(control.bounds.centre()));
             drawer::confine(&mut screen, panel);
@@ -125,7 +127,7 @@ impl Navigator {
             drawer::drop_the_bar(&mut controls);
             drawer::make_rows(&screen, &mut controls);
         } else if self.takes_shortcuts {
-            links::divide(&screen, &mut controls);
+            links::divide(&screen, &mut controls, step.and_then(Step::control), &self.view.screen);
         }
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
@@ -159,7 +161,8 @@ impl Navigator {
                     && self.ignores_back.insert(from) => {}
             (Some(from), Some(Move::Back)) if is_same => _ = self.barred.insert((from, Move::Back)),
             (Some(from), _)
-                if is_same && step.and_then(Step::control).is_some_and(|control| self.is_the_way_back(control)) =>
+                if from == page
+                    && step.and_then(Step::control).is_some_and(|control| self.is_the_way_back(control)) =>
             {
                 _ = self.barred.insert((from, Move::Back))
             }
@@ -189,7 +192,7 @@ impl Navigator {
             let is_from_a_drawer = from.is_some_and(|from| self.drawers.contains(&from));
             // A drawer that pushes the page aside is no overlay, and the same icon closes it.
             if is_in_the_corner && screen.overlay.is_some()
-                || control.is_the_menu_icon() && !is_from_a_drawer && self.trail.len() > 1
+                || control.is_the_menu_icon() && !self.has_a_fixed_menu && !is_from_a_drawer && self.trail.len() > 1
             {
                 self.drawer_icons.retain(|(icon, _)| !is_in_its_place(icon, control));
                 self.drawer_icons.push((control.clone(), page));
@@ -216,74 +219,6 @@ impl Navigator {
             _ => self.titles.of(page, &screen),
         };
         Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by, own_heading }))
-    }
-
-    /// The icon above a menu that is still open may go unseen in one frame.
-    fn keep_menu_icon(&self, screen: &mut Screen, step: Option<&Step>) {
-        let Some((place, _)) = self.dropped.as_ref().filter(|_| matches!(step, Some(Step::Tap(_)))) else { return };
-        let is_it = |icon: &&Element| icon.icon.as_deref() == Some("menu") && place.contains(icon.point);
-        let is_open = self.view.is_drawer() && keeps_half_of(&self.view.controls, &Control::all_of(screen));
-        if is_open && !screen.elements.iter().any(|icon| is_it(&icon)) {
-            screen.elements.splice(0..0, self.view.screen.elements.iter().find(is_it).cloned());
-        }
-    }
-
-    /// To a goal a drawer is one page, whichever of its sections are open.
-    fn same_drawer(&self, tapped: &Control, screen: &Screen, controls: &[Control]) -> Option<PageId> {
-        let reopened = self.drawer_icons.iter().find(|(icon, _)| is_in_its_place(icon, tapped)).map(|(_, page)| *page);
-        let id = if self.view.is_drawer() { self.view.page } else { reopened? };
-        let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
-        let first: Vec<_> = known.map(|known| known.control.clone()).collect();
-        (self.takes_shortcuts && is_a_drawer(screen) && keeps_half_of(&first, controls)).then_some(id)
-    }
-
-    /// The drawer that the menu icon has just opened, or that is still open.
-    fn drawer_on(&self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
-        let was_open = self.view.screen.overlay.filter(|_| self.view.is_drawer());
-        // A drawer that is a part of the page scrolls away with it.
-        let has_scrolled_away = || {
-            let is_kept = |old: &Control| !old.is_icon && controls.iter().any(|now| now.label == old.label);
-            matches!(step, Some(Step::Scroll(_))) && !self.view.controls.iter().any(is_kept)
-        };
-        let is_due = |panel: &Rect| {
-            step.and_then(Step::control).is_some_and(Control::is_the_menu_icon)
-                || was_open.is_some_and(|old| old.overlap(*panel) > 0.8) && !has_scrolled_away()
-        };
-        // A section may have too few rows to show its edge, and then the drawer's cross shows that it is still there.
-        let is_its_cross = |old: &Control| {
-            old.is_icon
-                && old.cancels()
-                && controls.iter().any(|now| now.label == old.label && now.bounds.contains(old.point))
-        };
-        let remains = |panel: &Rect| self.view.controls.iter().any(is_its_cross) && !drawer::is_overrun(screen, *panel);
-        drawer::side_panel(screen)
-            .filter(is_due)
-            .or(was_open.filter(remains))
-            .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
-    }
-
-    /// The same for a menu that drops down from the bar.
-    fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
-        let opener =
-            step.and_then(Step::control).filter(|icon| icon.is_the_menu_icon() && self.view.screen.overlay.is_none());
-        self.dropped = match opener {
-            Some(icon) => Some((icon.bounds, self.view.screen.texts.clone())),
-            None => {
-                self.dropped.take().filter(|_| self.view.is_drawer() && keeps_half_of(&self.view.controls, controls))
-            }
-        };
-        let (icon, page) = self.dropped.as_ref().filter(|_| screen.overlay.is_none())?;
-        drawer::dropped_panel(screen, *icon, page)
-    }
-
-    /// The icon that opened a drawer on one page is taken to do so on each that has it.
-    pub(crate) fn drawers_from(&self, id: PageId) -> Vec<(Move, PageId)> {
-        let page = self.map.page(id);
-        let opening = |(icon, drawer): &(Control, PageId)| {
-            let made = Move::Tap(page.controls.iter().find(|known| is_in_its_place(icon, &known.control))?.key.clone());
-            (id != *drawer && page.exits().iter().all(|(exit, _)| *exit != made)).then_some((made, *drawer))
-        };
-        self.drawer_icons.iter().filter_map(opening).collect()
     }
 
     /// Whether a page has this control in the same place, as each page has a bar's tabs.

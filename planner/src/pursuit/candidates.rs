@@ -17,6 +17,8 @@ pub(super) const LIKELY: f32 = 0.5;
 pub(super) const MIN_TARGET: [f32; 3] = [0.3, 0.5, 0.7];
 /// Two words whose vectors are this near belong to one topic.
 pub(super) const RELATED: f32 = 0.35;
+/// And this near, one may name the place where the other is kept.
+const AKIN: f32 = 0.45;
 /// Past this chance of acting at once, a control is not touched just to look.
 pub(super) const MAY_ACT: f32 = 0.3;
 
@@ -133,7 +135,7 @@ impl Candidate {
     fn is_astray(&self, wish: &Wish, view: &View) -> bool {
         let kind = wish.item_kinds - wish.fit("new another").spelled;
         let is_related = |text: &str| {
-            text.starts_with(char::is_uppercase) && kind.places().any(|at| wish.fit(text).nearness[at] >= RELATED)
+            text.starts_with(char::is_uppercase) && kind.places().any(|at| wish.fit(text).nearness[at] >= AKIN)
         };
         let passed = &self.after.way[..self.after.way.len().saturating_sub(1)];
         let is_named = |label: &String| label.starts_with(char::is_uppercase);
@@ -291,6 +293,7 @@ impl Candidate {
             }
             // A cross removes the row that it stands in. Anywhere else it closes something.
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
+            Kind::Delete if self.control.role == Role::Field => true,
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
             Kind::Do => self.asks_for_more_than_a_tick(wish, view),
             Kind::Choose | Kind::Toggle if wish.is_of_the_item && self.is_item() && self.toggle.is_some() => {
@@ -303,6 +306,15 @@ impl Candidate {
             && wish.kind != Kind::Open
             && self.item.is_none()
             && self.after.item.as_ref().is_some_and(|item| Fit::between(item, &self.label.text).is_exact());
+        // A name that is only a text, or that leaves words of the goal over, is not the deed.
+        let lacks_the_deed = wish.kind == Kind::Do
+            && !is_input
+            && self.fit.precision() == 1.0
+            && self.fit.spelled.meets(wish.names)
+            && wish.item.holds(self.fit.spelled)
+            && !self.after.has_committed
+            && (self.control.role == Role::Text && !self.is_item()
+                || !(wish.content() - self.after.spent - wish.item - wish.names).is_empty());
         let needs_item = !is_input && matches!(wish.kind, Kind::Delete | Kind::Rename);
         let is_its_words = self.fit.spelled.meets(wish.verbs) && wish.kind != Kind::Open
             || self.fit.precision() == 1.0 && !self.label.is_icon;
@@ -323,6 +335,7 @@ impl Candidate {
             && !self.is_the_wrong_field(wish, view)
             && !self.is_in_another_place(wish, view)
             && !is_only_its_name
+            && !lacks_the_deed
             && !is_of_another_kind
             && !overreaches
             && !is_contrary

@@ -64,7 +64,14 @@ impl Pursuit {
         let is_the_query =
             self.progress.query_box.is_some_and(|query| control.role == Role::Field && query.contains(control.point));
         let has_wandered = !self.progress.tried.is_empty();
+        // The "Add" in a drawer's section adds that section's kind of thing.
+        let adds_elsewhere = wish.kind == Kind::Add
+            && view.is_drawer()
+            && self.progress.inherited.contains_key(&control.key())
+            && !wish.item_kinds.is_empty()
+            && !target.after.spent.meets(wish.item_kinds);
         if is_the_query
+            || adds_elsewhere
             || (has_wandered && target.lacks_its_owner(wish, &view))
             || (control.is(State::Disabled) && wish.kind == Kind::Open)
         {

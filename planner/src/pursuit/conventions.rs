@@ -4,6 +4,7 @@ use tapsight_matching::words;
 use tapsight_screen::{Role, State};
 
 use super::candidates::{Candidate, LIKELY};
+use super::rows::has_arrow;
 use super::scales::Stepper;
 use crate::Control;
 use crate::goal::{Kind, Wish, is_editing};
@@ -64,6 +65,24 @@ fn weigh_for_adding(wish: &Wish, view: &View, context: &Context, each: &mut Cand
     }
 }
 
+/// Under a "New list" button, a field filters the lists that there are.
+fn prefer_the_add_button(wish: &Wish, context: &Context, candidates: &mut [Candidate]) {
+    let is_it = |each: &&Candidate| {
+        each.control.role == Role::Button
+            && each.fit.spelled.meets(wish.item_kinds)
+            && wish.is_said_again_by(&each.control.label)
+    };
+    let Some(button) = candidates.iter().find(is_it).map(|each| each.control.bounds) else { return };
+    let has_a_search = candidates.iter().any(|each| {
+        each.control.role == Role::Button
+            && matches!(&words(&each.control.label)[..], [only] if only == "search" || only == "filter")
+    });
+    if wish.kind == Kind::Add && !context.has_committed && has_a_search {
+        let below = candidates.iter_mut().filter(|each| each.control.bounds.top > button.bottom);
+        below.for_each(|each| each.score.target = 0.0);
+    }
+}
+
 pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
     control.role == Role::Tab
         && (control.is(State::Selected) || view.title().is_some_and(|title| title.label == control.label))
@@ -71,6 +90,7 @@ pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
 
 pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mut [Candidate]) {
     discount_near_names(wish, candidates);
+    prefer_the_add_button(wish, context, candidates);
     let is_a_form = view.fields().iter().filter(|field| !field.is_search_box(&view.controls)).count() >= 2;
     for each in candidates {
         if wish.kind == Kind::Add && !context.has_committed {
@@ -80,6 +100,14 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
         let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
         let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb))
             && !(is_a_form && context.item.is_some());
+        // A drop-down with a caption holds a value, and one without holds commands.
+        let opens_a_menu = control.is_icon && control.label == "more"
+            || control.role == Role::Button
+                && has_arrow(control, view)
+                && control.caption.is_empty()
+                && !is_a_form
+                && !control.is_icon
+                && !control.label.is_empty();
         // A breadcrumb repeats the way to the item.
         let leads_back = context.item.is_some()
             && !view.is_drawer()
@@ -98,7 +126,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
         } else if is_the_items && repeats_the_item {
             // A name's own field often has no frame until it is touched.
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
-        } else if is_the_items && control.is_icon && control.label == "more" && wish.kind != Kind::Open {
+        } else if is_the_items && opens_a_menu && wish.kind != Kind::Open {
             score.way = score.way.max(ITS_MENU);
         } else if is_the_items && edits && each.toggle.is_none() && matches!(wish.kind, Kind::Choose | Kind::Rename) {
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);

@@ -4,6 +4,7 @@ use tapsight_matching::Matcher;
 use tapsight_screen::Role;
 
 use super::candidates::RELATED;
+use super::rows::has_arrow;
 use super::{Aim, Pursuit, Turn, slots};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish};
@@ -187,6 +188,8 @@ impl Pursuit {
             _ if entry.is_the_name => field.fit(&Entry::new("name title", "")).max(field.fit(entry) - 0.2),
             _ => field.fit(entry).max(suits(&entry.value, field)),
         };
+        // A drop-down takes no text that the goal has not named it for.
+        let boxes: Vec<_> = fields.iter().filter(|field| !has_arrow(&field.control, view)).cloned().collect();
         let (entries, is_first) = (self.values_left(wish), work.typed.is_empty());
         for (at, entry) in entries.iter().enumerate() {
             let named = fields
@@ -205,8 +208,8 @@ impl Pursuit {
                     && !Secrets::is_secret_name(&field.name)
                     && (entry.value.contains(char::is_numeric) || !is_a_date(&field.shown))
             };
-            let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &fields));
-            if let Some(field) = named.or_else(|| fields.iter().find(unclaimed).filter(|_| is_the_name)) {
+            let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &boxes));
+            if let Some(field) = named.or_else(|| boxes.iter().find(unclaimed).filter(|_| is_the_name)) {
                 // A person's name is shared between "First name" and the field after it.
                 let first_name = entry
                     .value

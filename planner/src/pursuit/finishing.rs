@@ -6,7 +6,7 @@ use super::reading::Reading;
 use super::rows::has_arrow;
 use super::{Aim, Pursuit};
 use crate::form::{Field, sender};
-use crate::goal::{Intent, Kind, Wish};
+use crate::goal::{Intent, Kind, Wish, is_adding};
 use crate::terms::{Fit, WordSet};
 use crate::{Control, Move, Next, Step};
 use tapsight_matching::Matcher;
@@ -14,6 +14,11 @@ use tapsight_screen::{Direction, Role};
 
 /// These bound a form, whatever it keeps showing.
 const MAX_CONFIRMATIONS: usize = 4;
+
+/// A long one may be cut off before its mark.
+fn is_a_question(text: &str) -> bool {
+    text.contains('?') || ["are you ", "do you "].iter().any(|opening| text.to_lowercase().starts_with(opening))
+}
 
 impl Pursuit {
     /// Confirms a dialog or sends a form that this wish has opened. One that was open before is the user's to send,
@@ -81,7 +86,7 @@ impl Pursuit {
         let says_the_deed = |control: &Control| {
             control.role == Role::Button && control.label.contains(' ') && wish.is_said_again_by(&control.label)
         };
-        let asks = is_overlay || view.screen.live_texts().any(|line| line.text.contains('?'));
+        let asks = is_overlay || view.screen.live_texts().any(|line| is_a_question(&line.text));
         let worth = |each: &Candidate| {
             let repeats_the_verb = is_overlay
                 && is_new_question
@@ -124,7 +129,7 @@ impl Pursuit {
             let is_below = |other: &&Control| {
                 (other.role == Role::Field || other.role.is_toggle()) && other.bounds.top > control.bounds.bottom
             };
-            let is_in_its_midst = has_typed_here
+            let is_in_its_midst = (has_typed_here || has_ticked)
                 && !is_overlay
                 && control.percent[1] > 15
                 && (control.is_icon || !control.opens_by_affirming() && !says_the_deed(control))
@@ -143,9 +148,7 @@ impl Pursuit {
                     }
                 });
             // On a page that asks nothing, "yes" is a value in a table.
-            let is_unasked = control.label.eq_ignore_ascii_case("yes")
-                && !is_overlay
-                && !view.screen.live_texts().any(|line| line.text.contains('?'));
+            let is_unasked = control.label.eq_ignore_ascii_case("yes") && !asks;
             // What comes up after a button is pressed is agreed to only if it asks for that.
             let is_an_answer = match (work.confirmations, asks) {
                 _ if !is_new_question || !is_overlay && work.origin.control(&control.key()).is_some() && !asks => false,
@@ -154,13 +157,20 @@ impl Pursuit {
                 (_, true) => control.opens_by_affirming() || each.fit.precision() == 1.0 || each.score.confirms >= SURE,
                 (_, false) => false,
             };
+            // An Add keeps no tick, and the Next of a page that an option has led to begins something else.
+            let may_keep_a_choice = !work.typed.is_empty()
+                || is_overlay
+                || control.opens_by_affirming()
+                || (view.page == work.origin.page || !fields.is_empty())
+                    && (wish.kind == Kind::Add
+                        || !tapsight_matching::words(&control.label).first().is_some_and(|verb| is_adding(verb)));
             // Back among the settings after a choice, a long row that opens with "Save" is one more setting.
             let is_a_setting = control.role == Role::Row && !is_new_question && control.label.split(' ').count() > 3;
             is_button
                 && !(is_unasked || is_the_apps || is_about_a_part || is_in_its_midst || is_a_setting)
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
-                && (work.is_unsent || is_an_answer)
+                && (work.is_unsent && may_keep_a_choice || is_an_answer)
                 && (control.role != Role::Text || control.affirms())
         };
         match reading
@@ -184,19 +194,34 @@ impl Pursuit {
         }
     }
 
-    /// A switch acts at once, but a checkbox among fields waits for its form's button.
+    /// A switch acts at once, but a form's checkbox or drop-down waits for its button.
     fn has_ticked_a_form(&self, wish: &Wish) -> bool {
         let (view, Some(work)) = (&self.navigator.view, &self.progress.work) else { return false };
         let known = &self.navigator.map.page(view.page).controls;
-        let is_a_form = known.iter().filter(|known| known.control.role == Role::Field).count() > 1
-            && work.target.toggle.as_ref().is_some_and(|toggle| toggle.role != Role::Switch)
-            && self.progress.start.as_ref().is_some_and(|start| start.page != view.page);
+        let has_fields = known.iter().filter(|known| known.control.role == Role::Field).count() > 1;
+        // In a list of settings the box ends its row, and in a list of tasks the goal names it.
+        let is_a_forms = |toggle: &Control| {
+            toggle.role == Role::Checkbox
+                && toggle.percent[0] < 35
+                && (wish.is_of_the_item || !wish.fit(&toggle.label).spelled.meets(wish.names) && !work.target.is_item())
+        };
+        let has_chosen = wish.kind == Kind::Choose
+            && work.target.toggle.is_none()
+            && work.origin.screen.overlay.is_none()
+            && (work.target.control.role == Role::Link || has_fields);
+        let has_ticked = work.checks.is_empty()
+            && work
+                .target
+                .toggle
+                .as_ref()
+                .is_some_and(|toggle| toggle.role != Role::Switch && (has_fields || is_a_forms(toggle)));
+        let has_opened_it = self.progress.start.as_ref().is_some_and(|start| start.page != view.page);
         work.is_unsent
             && work.typed.is_empty()
-            && work.checks.is_empty()
             && work.confirmations == 0
             && view.screen.overlay.is_none()
-            && (wish.must_finish || is_a_form)
+            && (wish.must_finish && work.checks.is_empty()
+                || (has_chosen || has_ticked) && (has_opened_it || wish.must_finish))
     }
 
     fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {

@@ -1,70 +1,27 @@
 //! What each move on each known screen is worth to the search.
 
+use tapsight_screen::{Affordance, Direction, Role};
+
 use super::Pursuit;
-use super::candidates::{Candidate, LIKELY, MIN_TARGET};
+use super::candidates::{Candidate, LIKELY};
 use super::commit::SURE;
 use super::conventions::is_the_open_tab;
-use super::reading::{self, Reading};
+use super::reading::Reading;
 use super::rows::heads_a_section;
-use super::sections::unfolded_by;
-use super::verify::Item;
 use crate::adviser::Hint;
 use crate::goal::{Kind, Wish};
-use crate::navigator::{View, Way};
-use crate::scorer::Context;
-use crate::terms::Fit;
-use crate::{Control, MapError, Move, PageId};
-use std::collections::HashMap;
-use tapsight_screen::{Affordance, Direction, Role, Screen};
-
-/// What a step of travel costs, against the move at its end.
-const STEP_COST: f32 = 0.5;
+use crate::{Control, Move, PageId};
 
 /// What is left of a move's worth after each like one on its screen has led to nothing.
 const PER_TRY: f32 = 0.85;
 
-/// What is left of a screen's promise once the way to another has accounted for more of the goal's words.
-const BEHIND: f32 = 0.5;
-
 /// What any harmless control is worth, since an app may use words that the scorer has never met.
-const CURIOSITY: f32 = 0.01;
+pub(super) const CURIOSITY: f32 = 0.01;
 
 const PART_OF_THE_APP: f32 = 0.12;
 
 /// What the rest of a list is worth when the goal speaks of one item, and nothing in view has its words.
 const REST_OF_THE_LIST: f32 = 0.85;
-
-/// A move that is worth less is not made.
-const MIN_WORTH: f32 = 0.0004;
-
-/// Of the remembered screens that have a word of the wish, only this many of the nearest are read.
-const MAX_REMEMBERED: usize = 8;
-
-/// What is known of a screen for the current intent.
-#[derive(Clone, Debug)]
-pub(super) struct Visit {
-    pub context: Context,
-    /// How likely the way to it was to be the right one.
-    promise: f32,
-    /// What each move on it is worth, apart from that.
-    leads: HashMap<Move, f32>,
-    pub scrolls: i32,
-    /// The wish's item is one of its rows.
-    lists_the_item: bool,
-}
-
-impl Default for Visit {
-    fn default() -> Self {
-        Self { context: Context::default(), promise: 1.0, leads: HashMap::new(), scrolls: 0, lists_the_item: false }
-    }
-}
-
-/// A move on some screen, and what it is worth from here.
-pub(super) struct Choice {
-    pub page: PageId,
-    pub made: Move,
-    pub worth: f32,
-}
 
 /// A sentence that has next to none of the goal's words explains something, and leads nowhere.
 fn is_prose(candidate: &Candidate) -> bool {
@@ -75,67 +32,6 @@ fn is_prose(candidate: &Candidate) -> bool {
 }
 
 impl Pursuit {
-    /// Carries what a tap has accounted for over to the screen that it opened.
-    pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
-        self.note_section(tapped, before);
-        self.note_menu(tapped, before, tapped.score.target > tapped.score.way);
-        let inherited = self.progress.inherited.get(&tapped.control.key()).filter(|_| before.is_drawer());
-        let lead = (tapped.lead() + inherited.unwrap_or(&0.0)).max(tapped.score.target);
-        let page = self.navigator.view.page;
-        let promise = self.progress.visits.get(&before.page).map_or(1.0, |parent| parent.promise)
-            * (2.0 * lead).clamp(CURIOSITY, 1.0).sqrt();
-        // A step that the goal's own words bear out makes up for the guesses before it.
-        let known = self.progress.visits.get(&before.page).map(|parent| parent.context.spent).unwrap_or_default();
-        let promise = if tapped.control.is_icon || known.holds(tapped.fit.spelled) { promise } else { promise.sqrt() };
-        let is_a_whole_part = tapped.control.is_in_the_bottom_bar() || self.navigator.view.is_drawer();
-        let promise = if is_a_whole_part { promise.max(LIKELY) } else { promise };
-        self.progress.tabs_seen.extend(tapped.control.is_in_the_bottom_bar().then(|| Move::Tap(tapped.control.key())));
-        let has_returned = page != before.page
-            && !self.navigator.trail.contains(&before.page)
-            && self.progress.visits.contains_key(&page);
-        // An item that has only lit up is still one of its list's, whose other controls are not its own.
-        let is_new = |now: &&Control| {
-            now.label.contains(char::is_alphabetic)
-                && before.screen.texts.iter().all(|old| !old.text.contains(&now.label))
-                && before.controls.iter().all(|old| old.label != now.label)
-        };
-        let has_only_lit_up = tapped.is_item() && !self.navigator.view.controls.iter().any(|now| is_new(&now));
-        let is_in_place =
-            page == before.page && (!has_changed || has_only_lit_up || (tapped.item.is_none() && lead < LIKELY));
-        if !has_returned && !is_in_place {
-            self.forget_other_items(tapped, before);
-            let is_repeated = unfolded_by(&tapped.control, before, &self.navigator.view).iter().any(|row| {
-                Fit::between(&tapped.control.label, &row.label).is_whole()
-                    && !row.label.contains(char::is_numeric)
-                    && tapped.score.target >= MIN_TARGET[0]
-            });
-            let visit = self.progress.visits.entry(page).or_default();
-            // A section that has a row of its own name leaves its words to that row.
-            let spent = if is_repeated { known } else { tapped.after.spent };
-            (visit.context, visit.promise) = (Context { spent, ..tapped.after.clone() }, promise);
-            self.progress.item =
-                tapped.item.as_ref().map(|item| Item::among(item, before)).or(self.progress.item.take());
-        }
-    }
-
-    /// The pages of a list's items pass for one page. What was tried there for another item says nothing of this one,
-    /// and only this item's row leads back to it.
-    fn forget_other_items(&mut self, tapped: &Candidate, before: &View) {
-        let (page, made) = (self.navigator.view.page, Move::Tap(tapped.control.key()));
-        let is_further = |visit: &Visit| !visit.context.spent.holds(tapped.after.spent);
-        if page == before.page || !self.progress.visits.get(&page).is_some_and(is_further) {
-            return;
-        }
-        self.progress.visits.remove(&page);
-        self.progress.tried.retain(|(on, _)| *on != page);
-        let exits = self.navigator.map.page(before.page).exits().iter();
-        let others: Vec<_> = exits
-            .filter(|(exit, to)| *to == page && *exit != made)
-            .map(|(exit, _)| (before.page, exit.clone()))
-            .collect();
-        self.navigator.barred.extend(others);
-    }
-
     /// Whether a control stands among the same neighbours here and on another page, as tabs and a drawer's rows do.
     pub(super) fn is_shared_with(&self, page: PageId, control: &Control) -> bool {
         if control.is_in_the_bottom_bar() {
@@ -174,17 +70,6 @@ impl Pursuit {
         !label.is_empty() && pages.filter(|page| !page.is_overlay()).any(|page| page.title() == label)
     }
 
-    /// A control of another page that shows here too is tapped here.
-    pub(super) fn brought_here(&mut self, choice: Choice) -> Choice {
-        let (here, made) = (self.navigator.view.page, choice.made.clone());
-        let control = made.key().and_then(|key| self.navigator.view.control(key));
-        if choice.page == here || !control.is_some_and(|control| self.is_shared_with(choice.page, control)) {
-            return choice;
-        }
-        self.progress.tried.insert((choice.page, made));
-        Choice { page: here, ..choice }
-    }
-
     pub(super) fn note_leads(&mut self, wish: &Wish, reading: &Reading, may_commit: bool, hint: Option<&Hint>) {
         let (view, is_root) = (&self.navigator.view, self.navigator.trail.len() == 1);
         let looks = self.progress.tried.iter().filter(|(page, _)| *page == view.page).count() as i32;
@@ -196,6 +81,7 @@ impl Pursuit {
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
             let inherited = self.progress.inherited.get(&control.key()).filter(|_| view.is_drawer());
             let worth = match () {
+                () if self.navigator.has_a_fixed_menu && control.is_the_menu_icon() => 0.0,
                 () if view.is_drawer()
                     && (control.is_the_menu_icon() || self.progress.sections.contains(&control.key())) =>
                 {
@@ -244,7 +130,7 @@ impl Pursuit {
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row && control.label.chars().count() > 1 => {
                     let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();
-                    candidate.lead() + PART_OF_THE_APP * if may_unfold { 3.0 } else { 1.0 }
+                    candidate.lead() + PART_OF_THE_APP * if may_unfold && wish.names_a_part() { 3.0 } else { 1.0 }
                 }
                 () => {
                     candidate.lead()
@@ -281,6 +167,16 @@ impl Pursuit {
             let is_a_second_menu = control.is_the_menu_icon() && !self.navigator.drawers.is_empty();
             let worth = if is_a_second_menu && !is_hinted { worth.min(PART_OF_THE_APP) } else { worth };
             let worth = if worth < 1.0 && !is_hinted && (was_tried_elsewhere || is_known_drawer) { 0.0 } else { worth };
+            // What the pages on the way to an item had too is the app's, and not the item's.
+            let is_the_apps = candidate.after.item.is_some()
+                && candidate.item.is_none()
+                && !control.is_icon
+                && self
+                    .navigator
+                    .trail
+                    .first()
+                    .is_some_and(|first| *first != view.page && self.navigator.has(*first, control));
+            let worth = if worth < 1.0 && is_the_apps && !is_hinted { worth.min(PART_OF_THE_APP) } else { worth };
             let wants_hold = is_hinted && self.route_holds_next();
             leads.push((
                 if wants_hold { Move::Hold(control.key()) } else { Move::Tap(control.key()) },
@@ -359,7 +255,12 @@ impl Pursuit {
             && !kind.is_empty()
             && !view.screen.live_texts().any(|line| wish.fit(&line.text).meant().meets(kind));
         let per_scroll = if is_elsewhere { PER_TRY / 2.0 } else { PER_TRY };
+        let section_below = self.progress.section_below.take().map(|worth| worth + LIKELY);
         let visit = self.progress.visits.entry(page).or_default();
+        let its_own = reading.candidates.iter().filter(|each| each.item.is_some()).map(|each| each.control.key());
+        visit.the_items_keys.extend(its_own);
+        let named = reading.candidates.iter().filter(|each| each.label.supplies(wish).meets(wish.content()));
+        visit.named.extend(named.map(|each| each.control.key()));
         // However doubtful the way was, the item's name on the page bears it out.
         if reading.candidates.iter().any(|each| each.is_item() && each.fit.spelled.meets(wish.names)) {
             (visit.promise, visit.lists_the_item) = (1.0, true);
@@ -370,7 +271,7 @@ impl Pursuit {
         {
             visit.promise = visit.promise.max(SURE);
         }
-        let worth = if is_its_list { LIKELY } else { below * per_scroll.powi(visit.scrolls) };
+        let worth = section_below.unwrap_or(if is_its_list { LIKELY } else { below * per_scroll.powi(visit.scrolls) });
         leads.push((
             Move::Scroll(Direction::Down),
             if may_scroll && self.navigator.can_scroll(Direction::Down) { worth } else { 0.0 },
@@ -379,91 +280,5 @@ impl Pursuit {
             self.progress.tried.insert((page, Move::Scroll(Direction::Down)));
         }
         visit.leads.extend(leads);
-    }
-
-    pub(super) fn best_choice(&self, ways: &HashMap<PageId, Way>) -> Option<Choice> {
-        let (tried, here) = (&self.progress.tried, &self.navigator.view);
-        let visits = self.progress.visits.iter().filter_map(|(page, visit)| Some((*page, visit, ways.get(page)?)));
-        let furthest = self.progress.visits.values().map(|visit| visit.context.spent.len()).max().unwrap_or(0);
-        let has_item = self.progress.visits.values().any(|visit| visit.context.item.is_some());
-        let choices = visits.flat_map(|(page, visit, way)| {
-            let is_untried = move |(made, worth): &(&Move, &f32)| {
-                !tried.contains(&(page, (*made).clone())) && (**worth >= 1.0 || !self.progress.tabs_seen.contains(made))
-            };
-            visit.leads.iter().filter(is_untried).map(move |(made, &worth)| {
-                let is_out_of_view = page == here.page && made.key().is_some_and(|key| here.control(key).is_none());
-                // What is likely the target is worth as much however unlikely the way to it was.
-                let promise = if worth >= 1.0 {
-                    1.0
-                } else if visit.lists_the_item && matches!(made, Move::Hold(_)) {
-                    visit.promise
-                } else {
-                    let lags = [visit.context.spent.len() < furthest, has_item && visit.context.item.is_none()];
-                    visit.promise * BEHIND.powi(lags.into_iter().map(i32::from).sum())
-                };
-                // Without this, two moves at the ends of a list would each draw it away from the other.
-                let resolve =
-                    if self.progress.heading_for.as_ref().is_some_and(|(to, sought)| (*to, sought) == (page, made)) {
-                        2.0
-                    } else {
-                        1.0
-                    };
-                Choice {
-                    page,
-                    made: made.clone(),
-                    worth: worth * promise * resolve
-                        / (1.0 + STEP_COST * (way.length + usize::from(is_out_of_view)) as f32),
-                }
-            })
-        });
-        // A map's order differs from run to run, and a tie must not.
-        let order = |choice: &Choice| {
-            (
-                here.controls.iter().position(|control| Some(&*control.key()) == choice.made.key()),
-                choice.page,
-                format!("{:?}", choice.made),
-            )
-        };
-        choices
-            .filter(|choice| choice.worth >= MIN_WORTH)
-            .max_by(|a, b| a.worth.total_cmp(&b.worth).then_with(|| order(b).cmp(&order(a))))
-    }
-
-    /// Notes the controls that the map remembers for this wish: the one that met it before, and likely targets.
-    pub(super) fn recall(&mut self, wish: &Wish) -> Result<(), MapError> {
-        let (map, ways) = (&self.navigator.map, self.navigator.ways());
-        let mut hits: HashMap<PageId, usize> = HashMap::new();
-        let pages = wish.content().places().flat_map(|at| map.pages_with(&wish.words[at].text));
-        pages
-            .filter(|page| ways.get(page).is_some_and(|way| way.length > 0))
-            .for_each(|page| *hits.entry(page).or_default() += 1);
-        let mut nearest: Vec<_> =
-            hits.into_iter().map(|(page, hits)| (std::cmp::Reverse(hits), ways[&page].length, page)).collect();
-        nearest.sort_unstable();
-        for (.., id) in nearest.into_iter().take(MAX_REMEMBERED) {
-            let controls: Vec<_> = map
-                .page(id)
-                .controls
-                .iter()
-                .map(|known| known.control.clone())
-                .filter(|control| wish.fit(&control.label).spelled.meets(wish.content()))
-                .collect();
-            let view = View { controls, screen: Screen::default(), ..View::default() };
-            let reading = reading::read(wish, &Context::default(), &view, None);
-            let is_title = |control: &Control| control.role == Role::Text && control.label == map.page(id).title();
-            let likely = reading
-                .candidates
-                .iter()
-                .filter(|each| (each.is_target(wish, &view) || each.is_item()) && !is_title(&each.control));
-            let leads: HashMap<_, _> =
-                likely.map(|each| (Move::Tap(each.control.key()), 2.0 * each.lead().max(each.score.target))).collect();
-            self.progress.visits.insert(id, Visit { leads, ..Visit::default() });
-        }
-        if let Some((page, made)) =
-            map.achievement(&wish.identity())?.filter(|(page, _)| ways.get(page).is_some_and(|way| way.length > 0))
-        {
-            self.progress.visits.entry(page).or_default().leads.insert(made, 4.0);
-        }
-        Ok(())
     }
 }

@@ -33,14 +33,14 @@ pub(super) fn opened_by<'a>(head: &Control, before: &View, view: &'a View) -> Ve
         let is_in_line = row.bounds.gap_across(above) < if rows.is_empty() { reach } else { 0 };
         rows.extend((is_in_line && (-reach / 4..reach).contains(&(row.bounds.top - above.bottom))).then_some(row));
     }
-    let is_in_place = view.screen.overlay == before.screen.overlay
+    let is_in_place = view.screen.overlay.is_some() == before.screen.overlay.is_some()
         && head.role != Role::Tab
         && view.controls.iter().any(|now| now.bounds.contains(head.point))
         && keeps_half_of(&before.controls, &view.controls);
     let is_a_list = rows.len() >= 2
         && 2 * rows.len() >= new.len()
         && rows.iter().all(|row| !row.role.is_toggle() && !row.affirms() && !row.declines())
-        && view.screen.keyboard.is_none();
+        && view.screen.keyboard.is_none_or(|_| before.screen.keyboard.is_some());
     if is_in_place && is_a_list { rows } else { Vec::new() }
 }
 

@@ -1,6 +1,7 @@
 //! Pursues a goal, one observation at a time: search, commit, finish the form, verify.
 
 mod candidates;
+mod choice;
 mod commit;
 mod conventions;
 mod filling;
@@ -16,9 +17,12 @@ mod search;
 mod sections;
 mod slots;
 mod stepping;
+#[cfg(test)]
+mod tests;
 mod touching;
 mod trace;
 mod verify;
+mod visits;
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -37,8 +41,8 @@ use crate::{
 use candidates::Candidate;
 use commit::Work;
 use following::Following;
-use leads::Visit;
 use verify::Item;
+use visits::Visit;
 
 /// An empty screen is looked at this often before it is taken to have finished loading.
 const MAX_WAITS: usize = 6;
@@ -88,6 +92,8 @@ struct Progress {
     /// The keys of a drawer's rows that have unfolded, and of the rows under them with what each has from its section.
     sections: HashSet<String>,
     inherited: HashMap<String, f32>,
+    /// The worth of a section that has just unfolded at the foot of the screen.
+    section_below: Option<f32>,
     menus: HashMap<PageId, menus::Menu>,
     /// The move that the last step was on the way to.
     heading_for: Option<(PageId, Move)>,
@@ -387,6 +393,10 @@ impl Pursuit {
             (Aim::Look(candidate), intent) => {
                 if let Some(undoing) = self.put_back(&candidate, before) {
                     return Ok(Some(undoing));
+                }
+                if sections::has_hidden_its_menu(&candidate.control, before, &self.navigator.view) {
+                    self.navigator.has_a_fixed_menu = true;
+                    return Ok(Some(step.clone().because("it has hidden the menu, so that is put back")));
                 }
                 self.arrive(&candidate, before, has_changed);
                 intent

@@ -43,8 +43,13 @@ impl Pursuit {
         let is_spelled = (fit.spelled | context.spent).holds(wish.content())
             && fit.spelled.meets(wish.content())
             && fit.precision() >= 0.5;
-        let is_meant =
-            reading.title >= (1.0 + LIKELY) / 2.0 && (fit.spelled | context.spent).holds(wish.names) && !fit.is_opposed;
+        // The goal has another word for it, and so had the control that led here.
+        let is_its_like = fit.meant().holds(wish.content())
+            && context.spent.holds(wish.content())
+            && fit.explained.len() <= wish.content().len();
+        let is_meant = (is_its_like || reading.title >= (1.0 + LIKELY) / 2.0)
+            && (fit.spelled | context.spent).holds(wish.names)
+            && !fit.is_opposed;
         // "Photos and videos" as a title is not enough while a row says "Photos" and no more.
         let is_better = |each: &Candidate| {
             each.is_target(wish, view)

@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, LIKELY, MAY_ACT, MIN_TARGET};
 use super::filling::field_for_unit;
-use super::rows::{controls_of, item_fit, may_name_item, only_unfolds, owner, without_its_path};
+use super::rows::{bare_name, controls_of, item_fit, may_name_item, only_unfolds, owner};
 use crate::Control;
 use crate::adviser::Hint;
 use crate::form::sender;
@@ -89,7 +89,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
     let item = items.first().map(|(_, control)| *control).filter(|_| items.len() == 1);
 
     let label_of = |(control, toggle): &(Control, Option<Control>)| Label {
-        text: without_its_path(wish, &control.label).to_owned(),
+        text: bare_name(wish, &control.label).to_owned(),
         detail: if matches!(control.role, Role::Row | Role::Button)
             && (control.role == Role::Row || !control.caption.is_empty())
         {
@@ -104,7 +104,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
         let spent = context.spent
             | wish.fit(&item.label).spelled
             | if is_picked(item) { wish.objects } else { WordSet::default() };
-        Context { item: Some(item.label.clone()), spent, ..context }
+        Context { item: Some(bare_name(wish, &item.label).to_owned()), spent, ..context }
     };
     // The controls of the named row are read as if its page were open. Those of other rows are not the wish's at all.
     let owners: Vec<_> = controls.iter().map(|(control, _)| owner(control, view)).collect();
@@ -173,8 +173,8 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                     && !context.spent.holds(wish.names);
                 let is_its_caption = |caption: &str| {
                     let fit = wish.fit(caption);
-                    fit.precision() == 1.0
-                        && (fit.spelled | context.spent).holds(wish.objects)
+                    fit.precision() >= 0.5
+                        && (fit.spelled | context.spent | wish.fit(title).spelled).holds(wish.objects)
                         && fit.spelled.meets(wish.objects)
                 };
                 let least = match is_a_list {
@@ -203,6 +203,11 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                 let left = if wish.kind == Kind::Search { wish.objects } else { wish.content() }
                     - context.spent
                     - wish.new_words()
+                    - if context.item.is_some() && wish.item.meets(wish.names) {
+                        wish.item_kinds
+                    } else {
+                        WordSet::default()
+                    }
                     - wish.fit(title).spelled;
                 // A row that shares one word with the item's name is most often another item.
                 let fit = wish.fit(&label.text);
@@ -218,6 +223,10 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                 true => Context { has_committed: context.has_committed, ..Context::default() }.after(wish, "", &label),
                 false => context.after(wish, title, &label),
             };
+            // A drop-down shows its value, and its caption says whose that is.
+            let caption = Some(&control.caption).filter(|_| only_unfolds(control, view) == Some(true));
+            let named = caption.map(|caption| wish.fit(caption).spelled & wish.objects).unwrap_or_default();
+            let after = Context { spent: after.spent | named, ..after };
             let own_item = is_item.then_some(control).or(owner);
             let after = own_item.iter().fold(after, |after, item| picking(after, item));
             let mut candidate = Candidate {

@@ -15,19 +15,27 @@ pub(super) fn names_item(wish: &Wish, words: WordSet) -> bool {
     missing.is_empty() || (missing.len() == 1 && wish.item_kinds.holds(missing) && wish.item.meets(words))
 }
 
-/// The "notes" of "ada/notes", if the goal has that word and not the other.
-pub(super) fn without_its_path<'a>(wish: &Wish, text: &'a str) -> &'a str {
-    let is_a_path = |(path, last): &(&str, &str)| {
-        !path.trim().contains(' ') && wish.fit(path).spelled.is_empty() && wish.fit(last).precision() == 1.0
+/// A name without the number or the path that its list gives it, as in "3. Milk" and "ada/notes", unless the goal has
+/// those too.
+pub(super) fn bare_name<'a>(wish: &Wish, text: &'a str) -> &'a str {
+    let is_wanted = |rest: &str| wish.fit(rest).precision() == 1.0;
+    let is_its_number = |(first, rest): &(&str, &str)| {
+        let digits = first.strip_suffix('.').or(first.strip_prefix('#'));
+        digits.is_some_and(|digits| digits.parse::<u32>().is_ok() && wish.fit(digits).spelled.is_empty())
+            && is_wanted(rest)
     };
-    text.rsplit_once('/').filter(is_a_path).map_or(text, |(_, last)| last.trim())
+    let is_its_path = |(path, rest): &(&str, &str)| {
+        !path.trim().contains(' ') && wish.fit(path).spelled.is_empty() && is_wanted(rest)
+    };
+    let parted = text.split_once(' ').filter(is_its_number).or_else(|| text.rsplit_once('/').filter(is_its_path));
+    parted.map_or(text, |(_, rest)| rest.trim())
 }
 
 /// How well a text names the wish's item; `None` if it does not. What is to be deleted or renamed must be named in full.
 pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(usize, u32)> {
     // A count in brackets is no part of a name.
     let name = text.split(" (").next().unwrap_or(text);
-    let fit = wish.fit(without_its_path(wish, name));
+    let fit = wish.fit(bare_name(wish, name));
     let (spelled, names) = (fit.spelled & wish.objects, wish.names & wish.item);
     let is_named = match wish.kind {
         _ if wish.is_topic => spelled.holds(wish.item - wish.item_kinds),

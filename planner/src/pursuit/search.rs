@@ -9,9 +9,10 @@ use super::rows::item_fit;
 use super::{Aim, Pursuit, Turn};
 use crate::adviser::{Hint, Question};
 use crate::goal::{Kind, Wish};
+use crate::layout::subheading;
 use crate::navigator::move_of;
 use crate::scorer::Context;
-use crate::terms::is_in;
+use crate::terms::{WordSet, is_in};
 use crate::{Control, Move, Next, Step};
 
 /// A move is given up after this many steps more than its way should have taken.
@@ -36,12 +37,20 @@ impl Pursuit {
             .controls
             .iter()
             .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
+        // A large heading names a page that a part of the item's name has led to.
+        let heading = subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item & wish.names));
+        let mut names = [self.title()].into_iter().chain(heading.map(|heading| heading.label.as_str()));
         if context.item.is_none()
             && wish.item.meets(wish.names)
             && !is_listed
-            && item_fit(wish, &context, self.title()).is_some()
+            && let Some(name) = names.find(|name| {
+                item_fit(wish, &Context::default(), name).is_some()
+                    && (*name != self.title() || item_fit(wish, &context, name).is_some())
+            })
         {
-            context.item = Some(self.title().to_owned());
+            context.spent |=
+                if name == self.title() { WordSet::default() } else { wish.fit(name).spelled - wish.new_words() };
+            context.item = Some(name.to_owned());
         } else if let (None, false, Some((from, Step::Tap(row)))) =
             (&context.item, is_listed, self.route.0[..self.route.1].last())
             && *from != self.navigator.view.page

@@ -7,9 +7,10 @@ use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
 use super::scales;
+use crate::form::Field;
 use crate::goal::{Kind, Wish};
 use crate::layout::heading;
-use crate::navigator::View;
+use crate::navigator::{View, keeps_half_of};
 use crate::terms::{Fit, WordSet, is_in};
 use crate::{Control, Next, PageId, Secrets, Step};
 
@@ -340,7 +341,13 @@ impl Pursuit {
             let is_a_value = wish.kind == Kind::Choose
                 && work.target.fit.spelled.meets(if wish.values.is_empty() { wish.objects } else { wish.values })
                 && view.screen.overlay.is_none();
-            let needs_values = fields.iter().any(|field| !field.is_search_box(&view.controls));
+            let was_there = |field: &Field| {
+                work.origin.fields().iter().any(|old| {
+                    (&old.name, &old.shown) == (&field.name, &field.shown)
+                        && old.control.bounds.gap_across(field.control.bounds) < 0
+                }) && keeps_half_of(&work.origin.controls, &view.controls)
+            };
+            let needs_values = fields.iter().any(|field| !field.is_search_box(&view.controls) && !was_there(field));
             match wish.kind {
                 Kind::Add if wish.entries.is_empty() => {
                     return Ok(vec![format!("{} opened its form", work.target.control)]);

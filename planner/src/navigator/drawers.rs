@@ -1,0 +1,83 @@
+//! Keeps track of an app's drawers from one screen to the next.
+
+use tapsight_screen::{Element, Rect, Screen};
+
+use super::view::is_a_drawer;
+use super::{Navigator, keeps_half_of};
+use crate::{Control, Move, PageId, Step, drawer};
+
+/// Two icons of one shape are told apart by their places, since either may go unseen.
+pub(super) fn is_in_its_place(icon: &Control, other: &Control) -> bool {
+    icon.label == other.label && icon.role == other.role && icon.bounds.contains(other.point)
+}
+
+impl Navigator {
+    /// The icon above a menu that is still open may go unseen in one frame.
+    pub(super) fn keep_menu_icon(&self, screen: &mut Screen, step: Option<&Step>) {
+        let Some((place, _)) = self.dropped.as_ref().filter(|_| matches!(step, Some(Step::Tap(_)))) else { return };
+        let is_it = |icon: &&Element| icon.icon.as_deref() == Some("menu") && place.contains(icon.point);
+        let is_open = self.view.is_drawer() && keeps_half_of(&self.view.controls, &Control::all_of(screen));
+        if is_open && !screen.elements.iter().any(|icon| is_it(&icon)) {
+            screen.elements.splice(0..0, self.view.screen.elements.iter().find(is_it).cloned());
+        }
+    }
+
+    /// To a goal a drawer is one page, whichever of its sections are open.
+    pub(super) fn same_drawer(&self, tapped: &Control, screen: &Screen, controls: &[Control]) -> Option<PageId> {
+        let reopened = self.drawer_icons.iter().find(|(icon, _)| is_in_its_place(icon, tapped)).map(|(_, page)| *page);
+        let id = if self.view.is_drawer() { self.view.page } else { reopened? };
+        let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
+        let first: Vec<_> = known.map(|known| known.control.clone()).collect();
+        (self.takes_shortcuts && is_a_drawer(screen) && keeps_half_of(&first, controls)).then_some(id)
+    }
+
+    /// The drawer that the menu icon has just opened, or that is still open.
+    pub(super) fn drawer_on(&self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
+        let was_open = self.view.screen.overlay.filter(|_| self.view.is_drawer());
+        // A drawer that is a part of the page scrolls away with it.
+        let has_scrolled_away = || {
+            let is_kept = |old: &Control| !old.is_icon && controls.iter().any(|now| now.label == old.label);
+            matches!(step, Some(Step::Scroll(_))) && !self.view.controls.iter().any(is_kept)
+        };
+        let is_due = |panel: &Rect| {
+            step.and_then(Step::control).is_some_and(Control::is_the_menu_icon)
+                && drawer::is_news(screen, *panel, &self.view.screen.texts)
+                || was_open.is_some_and(|old| old.overlap(*panel) > 0.8) && !has_scrolled_away()
+        };
+        // A section may have too few rows to show its edge, and then the drawer's cross shows that it is still there.
+        let is_its_cross = |old: &Control| {
+            old.is_icon
+                && old.cancels()
+                && controls.iter().any(|now| now.label == old.label && now.bounds.contains(old.point))
+        };
+        let remains = |panel: &Rect| self.view.controls.iter().any(is_its_cross) && !drawer::is_overrun(screen, *panel);
+        drawer::side_panel(screen)
+            .filter(is_due)
+            .or(was_open.filter(remains))
+            .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
+    }
+
+    /// The same for a menu that drops down from the bar.
+    pub(super) fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
+        let opener =
+            step.and_then(Step::control).filter(|icon| icon.is_the_menu_icon() && self.view.screen.overlay.is_none());
+        self.dropped = match opener {
+            Some(icon) => Some((icon.bounds, self.view.screen.texts.clone())),
+            None => {
+                self.dropped.take().filter(|_| self.view.is_drawer() && keeps_half_of(&self.view.controls, controls))
+            }
+        };
+        let (icon, page) = self.dropped.as_ref().filter(|_| screen.overlay.is_none() || opener.is_none())?;
+        drawer::dropped_panel(screen, *icon, page)
+    }
+
+    /// The icon that opened a drawer on one page is taken to do so on each that has it.
+    pub(crate) fn drawers_from(&self, id: PageId) -> Vec<(Move, PageId)> {
+        let page = self.map.page(id);
+        let opening = |(icon, drawer): &(Control, PageId)| {
+            let made = Move::Tap(page.controls.iter().find(|known| is_in_its_place(icon, &known.control))?.key.clone());
+            (id != *drawer && page.exits().iter().all(|(exit, _)| *exit != made)).then_some((made, *drawer))
+        };
+        self.drawer_icons.iter().filter_map(opening).collect()
+    }
+}

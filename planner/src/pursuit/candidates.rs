@@ -293,7 +293,7 @@ impl Candidate {
             }
             // A cross removes the row that it stands in. Anywhere else it closes something.
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
-            Kind::Delete if self.control.role == Role::Field => true,
+            Kind::Delete | Kind::Toggle if self.control.role == Role::Field => true,
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
             Kind::Do => self.asks_for_more_than_a_tick(wish, view),
             Kind::Choose | Kind::Toggle if wish.is_of_the_item && self.is_item() && self.toggle.is_some() => {

@@ -83,6 +83,19 @@ fn prefer_the_add_button(wish: &Wish, context: &Context, candidates: &mut [Candi
     }
 }
 
+/// A text that says "Add a list" over a field heads the form, which no icon then needs to open.
+fn prefer_the_open_form(wish: &Wish, context: &Context, candidates: &mut [Candidate]) {
+    let heads_it = |pair: &[Candidate]| {
+        (pair[0].control.role, pair[1].control.role) == (Role::Text, Role::Field)
+            && pair[0].fit.spelled.meets(wish.item_kinds)
+            && wish.is_said_again_by(&pair[0].control.label)
+    };
+    if wish.kind == Kind::Add && !context.has_committed && candidates.windows(2).any(heads_it) {
+        let others = candidates.iter_mut().filter(|each| each.control.is_icon || each.control.role == Role::Text);
+        others.for_each(|each| each.score.target = 0.0);
+    }
+}
+
 pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
     control.role == Role::Tab
         && (control.is(State::Selected) || view.title().is_some_and(|title| title.label == control.label))
@@ -92,7 +105,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
     discount_near_names(wish, candidates);
     prefer_the_add_button(wish, context, candidates);
     let is_a_form = view.fields().iter().filter(|field| !field.is_search_box(&view.controls)).count() >= 2;
-    for each in candidates {
+    for each in candidates.iter_mut() {
         if wish.kind == Kind::Add && !context.has_committed {
             weigh_for_adding(wish, view, context, each);
         }
@@ -107,7 +120,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
                 && control.caption.is_empty()
                 && !is_a_form
                 && !control.is_icon
-                && !control.label.is_empty();
+                && score.way >= HALF_NAMED / 2.0;
         // A breadcrumb repeats the way to the item.
         let leads_back = context.item.is_some()
             && !view.is_drawer()
@@ -142,4 +155,5 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
             score.target = score.target.max(ITS_EDITOR);
         }
     }
+    prefer_the_open_form(wish, context, candidates);
 }

@@ -201,6 +201,7 @@ impl Pursuit {
             // A value that names no field is the thing's own name, which forms ask for first.
             let is_the_name = is_first
                 && at == 0
+                && !(wish.kind == Kind::Do && wish.fit(&entry.value).spelled.meets(work.context.spent & wish.names))
                 && (fields.len() == 1 || wish.kind != Kind::Choose)
                 && !Secrets::is_secret_name(&entry.name);
             let unclaimed = |field: &&Field| {

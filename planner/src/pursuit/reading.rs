@@ -168,6 +168,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             if let Some(is_a_list) = only_unfolds(control, view) {
                 // A title with an arrow switches among lists or folders, one of which the goal may name.
                 let may_switch = control.percent[1] < TOP_BAR
+                    && view.own_heading.is_none()
                     && view.title().is_none_or(|title| title.bounds == control.bounds || control.percent[0] < 50)
                     && !wish.fit(&control.label).spelled.meets(wish.names)
                     && !context.spent.holds(wish.names);

@@ -38,9 +38,13 @@ impl Pursuit {
             .iter()
             .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
         // A large heading names a page that a part of the item's name has led to.
-        let heading = subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item & wish.names));
+        let heading =
+            subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item - wish.item_kinds));
         let mut names = [self.title()].into_iter().chain(heading.map(|heading| heading.label.as_str()));
-        if context.item.is_none()
+        let is_half_named = context.item.as_ref().is_some_and(|part| {
+            heading.is_some_and(|whole| whole.label != *part && whole.label.contains(part.as_str()))
+        });
+        if (context.item.is_none() || is_half_named)
             && wish.item.meets(wish.names)
             && !is_listed
             && let Some(name) = names.find(|name| {
@@ -69,6 +73,11 @@ impl Pursuit {
             self.recall(wish)?;
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());
+        // The page stays the item's when its heading has scrolled away.
+        if let Some(visit) = self.progress.visits.get_mut(&self.navigator.view.page).filter(|_| context.item.is_some())
+        {
+            visit.context = context.clone();
+        }
         let mut reading = reading::read(wish, &context, &self.navigator.view, hint.as_ref());
         // A settings icon is a likely way to anything, so only a control that speaks of the wish spares the question.
         let is_sure = |each: &Candidate| {

@@ -133,17 +133,17 @@ fn a_page_goes_by_its_heading_where_the_bar_names_only_the_app() {
 fn an_add_that_opens_a_menu_in_place_is_a_step_on_the_way() {
     let home = |menu: &[&str]| {
         let menu = (0..).zip(menu).map(|(place, label)| at(Role::Text, label, 220, 225 + 25 * place));
-        titled("Welcome", [at(Role::Button, "Create", 220, 200)].into_iter().chain(menu))
+        titled("Welcome", [icon("add", 220, 200)].into_iter().chain(menu))
     };
     let form =
         |name| titled("New recipe", field("Name", name, 200).into_iter().chain([at(Role::Button, "Save", 10, 300)]));
     let (tapped, end) = pursue("create a recipe called Soup", home(&[]), |label| match label {
-        "Create" => home(&["New guest", "New recipe", "New timer"]),
+        "add" => home(&["New guest", "New recipe", "New timer"]),
         "New recipe" => form(""),
         "type Soup" => form("Soup"),
         _ => titled("Recipes", rows(&["Bread", "Soup"]).into_iter().chain([at(Role::Button, "Add recipe", 220, 170)])),
     });
-    assert_eq!(tapped, ["Create", "New recipe", "type Soup", "Save"]);
+    assert_eq!(tapped, ["add", "New recipe", "type Soup", "Save"]);
     assert!(matches!(end, Next::Done(_)), "{end:?}");
 }
 

@@ -26,7 +26,9 @@ ROLES = ["text"] * 6 + ["button", "row", "row", "tab"]
 
 def labels(chance: random.Random, nouns: list[str]) -> list[dict[str, Any]]:
     """Some screens have none, and some little else."""
-    texts = (chance.choice(chance.choice(list(TEXTS.values())).split(" | ")) for _ in range(chance.choice((0, 0, 2, 5))))
+    texts = (
+        chance.choice(chance.choice(list(TEXTS.values())).split(" | ")) for _ in range(chance.choice((0, 0, 2, 5)))
+    )
     return [
         {"text": text.format(chance.choice(nouns)), "detail": "", "role": chance.choice(ROLES), "is_icon": False}
         for text in texts

@@ -19,9 +19,25 @@ WORDS = ("Harbour", "North side", "Blue", "Second try", "Meadow", "Old town", "K
 # How apps label each thing. {} is the kind of record.
 LABELS = {
     "menu": ['icon menu "Menu"', 'icon menu "Open navigation"'],
-    "account": ['icon person "Account"', "row Account", "row My account", "button Profile", 'icon person "Your profile"'],
+    "account": [
+        'icon person "Account"',
+        "row Account",
+        "row My account",
+        "button Profile",
+        'icon person "Your profile"',
+    ],
     "settings": ["Settings", "Settings", "Preferences", "Configuration", "Administration", "Admin"],
-    "add": ["Add {}", "New {}", "Create {}", "Add new {}", "Add a new {}", "Create new {}", "Create a {}", "Add", "New"],
+    "add": [
+        "Add {}",
+        "New {}",
+        "Create {}",
+        "Add new {}",
+        "Add a new {}",
+        "Create new {}",
+        "Create a {}",
+        "Add",
+        "New",
+    ],
     "create": ["Save", "Save", "Create", "Submit", "Add", "Add {}", "Create {}", "Add new {}", "Save {}"],
     "update": ["Save", "Save", "Save changes", "Update", "Update {}", "Submit", "Apply"],
     "edit": ["button Edit", "link Edit", 'icon edit "Edit"', "button Edit {}", "link Change", "button Modify"],
@@ -39,7 +55,11 @@ WORDINGS = {
     "rename": ["rename the {kind} {name} to {new}", "change the name of the {kind} {name} to {new}"],
     "field": ["set the {field} of the {kind} {name} to {value}", "change the {field} of {name} to {value}"],
     "toggle": ["turn {value} {field} for the {kind} {name}", "switch {value} {field} for {name}"],
-    "setting": ["set the {field} to {value}", "change the {field} to {value}", "set {field} to {value} in the settings"],
+    "setting": [
+        "set the {field} to {value}",
+        "change the {field} to {value}",
+        "set {field} to {value} in the settings",
+    ],
     "switch": ["turn {value} {field}", "switch {field} {value}", "turn {value} {field} in the {page} settings"],
     "settings": ["open the settings", "go to the preferences", "show me the settings", "open the preferences"],
     "account": ["open my account", "show my profile", "go to my account settings"],
@@ -59,7 +79,11 @@ class Kind:
     def many(self) -> str:
         if self.name.endswith("y") and self.name[-2] not in "aeiou":
             return self.name[:-1] + "ies"
-        return "people" if self.name == "person" else self.name + ("es" if self.name.endswith(("s", "x", "ch", "sh")) else "s")
+        return (
+            "people"
+            if self.name == "person"
+            else self.name + ("es" if self.name.endswith(("s", "x", "ch", "sh")) else "s")
+        )
 
 
 def _name(control: str) -> str:
@@ -117,7 +141,9 @@ class Composer:
         rows = [f"row {kind.many.capitalize()} -> list{at}" for at, kind in enumerate(self.kinds)]
         others = [f"row {self.labels['settings']} -> settings", self.labels["account"] + " -> account"]
         extras = self.chance.sample(("Dashboard", "Reports", "Help", "Activity", "Tools", "About", "Logs"), 3)
-        others += [f"row {each} ->" for each in extras] + [self.chance.choice(("row Log out !", "row Sign out !", "row Log in ->", "button Log in or register ->"))]
+        others += [f"row {each} ->" for each in extras] + [
+            self.chance.choice(("row Log out !", "row Sign out !", "row Log in ->", "button Log in or register ->"))
+        ]
         start, sections = ["menu"] * (self.menu in ("sections", "drawer")), [kind.section for kind in self.kinds]
         ways = [[*start, *[kind.section] * (self.menu == "sections"), kind.many.capitalize()] for kind in self.kinds]
         summary = [f"text {self.chance.randrange(40)} {kind.many}" for kind in self.chance.sample(self.kinds, 2)]
@@ -140,12 +166,19 @@ class Composer:
         label = {part: text.format(kind.name) for part, text in self.labels.items()}
         add = self.chance.choice((f"button {label['add']}",) * 3 + ('icon add "Add"',))
         tools = ["field Search", "button Filter ->", "button Sort ->", "button Export ->", "button Bulk actions ->"]
-        listed = [f"{add} -> new{at}", *self.chance.sample(tools, 2), *(f"item {each} -> one{at}" for each in kind.records)]
+        listed = [
+            f"{add} -> new{at}",
+            *self.chance.sample(tools, 2),
+            *(f"item {each} -> one{at}" for each in kind.records),
+        ]
         self._page(f"list{at}", kind.many.capitalize(), listed)
         name = self.chance.choice(("Name", "Name", "Title", f"{kind.name.capitalize()} name"))
         inputs, leave = [f"field {name}", *self._inputs(kind.fields)], ["button Cancel !", "button Reset !"]
         self._page(f"new{at}", f"New {kind.name}", [*inputs, f"button {label['create']} !", *leave])
-        form, commands = [*inputs, f"button {label['update']} !"], [f"{label['edit']} -> edit{at}", f"{label['delete']} -> ask{at}"]
+        form, commands = (
+            [*inputs, f"button {label['update']} !"],
+            [f"{label['edit']} -> edit{at}", f"{label['delete']} -> ask{at}"],
+        )
         shown = {"form": [*form, commands[1]], "details": commands, "actions": [f"{label['actions']} -> actions{at}"]}
         self._page(f"one{at}", kind.name.capitalize(), [*shown[self.record], "link History ->"])
         self._screen(f"menu actions{at}", [*commands, "row Duplicate !"])

@@ -28,7 +28,9 @@ impl Navigator {
         let id = if self.view.is_drawer() { self.view.page } else { reopened? };
         let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
         let first: Vec<_> = known.map(|known| known.control.clone()).collect();
-        (self.takes_shortcuts && is_a_drawer(screen) && keeps_half_of(&first, controls)).then_some(id)
+        let is_alike =
+            keeps_half_of(&first, controls) || self.view.is_drawer() && keeps_half_of(&self.view.controls, controls);
+        (self.takes_shortcuts && is_a_drawer(screen) && is_alike).then_some(id)
     }
 
     /// The drawer that the menu icon has just opened, or that is still open.

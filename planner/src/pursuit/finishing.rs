@@ -7,7 +7,7 @@ use super::rows::has_arrow;
 use super::{Aim, Pursuit};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish, is_adding};
-use crate::terms::{Fit, WordSet};
+use crate::terms::{Fit, WordSet, is_in};
 use crate::{Control, Move, Next, Step};
 use tapsight_matching::Matcher;
 use tapsight_screen::{Direction, Role};
@@ -125,6 +125,11 @@ impl Pursuit {
                 && !control.opens_by_affirming()
                 && !wish.is_said_again_by(&control.label)
                 && control.label.split_once(' ').is_some_and(|(verb, _)| wish.is_said_again_by(verb));
+            // So is "Set new password", where the goal is about something else.
+            let sets_another_thing = !is_overlay
+                && control.label.to_lowercase().split_once(' ').is_some_and(|(verb, thing)| {
+                    is_in("set change", verb) && !wish.fit(thing).meant().meets(wish.content())
+                });
             // A form's button stands in the bar or past its inputs. One in their midst heads a column or belongs to a part.
             let is_below = |other: &&Control| {
                 (other.role == Role::Field || other.role.is_toggle()) && other.bounds.top > control.bounds.bottom
@@ -167,7 +172,12 @@ impl Pursuit {
             // Back among the settings after a choice, a long row that opens with "Save" is one more setting.
             let is_a_setting = control.role == Role::Row && !is_new_question && control.label.split(' ').count() > 3;
             is_button
-                && !(is_unasked || is_the_apps || is_about_a_part || is_in_its_midst || is_a_setting)
+                && !(is_unasked
+                    || is_the_apps
+                    || is_about_a_part
+                    || sets_another_thing
+                    || is_in_its_midst
+                    || is_a_setting)
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
                 && (work.is_unsent && may_keep_a_choice || is_an_answer)

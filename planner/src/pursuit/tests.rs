@@ -233,3 +233,15 @@ fn a_question_is_judged_before_the_links_of_its_page_and_a_caption_is_none() {
     assert_eq!(harm(vec![text("Delete this shelf?", 200, 16)]).as_deref(), Some("destroy"));
     assert_eq!(harm(vec![at(Role::Text, "Who pays?", 10, 200), at(Role::Field, "", 200, 200)]), None);
 }
+
+#[test]
+fn a_button_that_sets_something_else_does_not_save_the_form() {
+    let form = |town| {
+        let buttons = [at(Role::Button, "Set new password", 10, 380), at(Role::Button, "Update profile", 10, 440)];
+        titled("Profile", field("Town", town, 200).into_iter().chain(field("Street", "", 280)).chain(buttons))
+    };
+    let (tapped, _) = pursue("set my town to Oslo", titled("Welcome", rows(&["Profile"])), |label| {
+        form(if label == "Profile" { "" } else { "Oslo" })
+    });
+    assert_eq!(tapped, ["Profile", "type Oslo", "Update profile"]);
+}

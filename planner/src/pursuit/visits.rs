@@ -76,8 +76,10 @@ impl Pursuit {
                 && before.controls.iter().all(|old| old.label != now.label)
         };
         let has_only_lit_up = tapped.is_item() && !self.navigator.view.controls.iter().any(|now| is_new(&now));
-        let is_in_place =
-            page == before.page && (!has_changed || has_only_lit_up || (tapped.item.is_none() && lead < LIKELY));
+        let names_its_section =
+            !tapped.fit.spelled.is_empty() && !unfolded_by(&tapped.control, before, &self.navigator.view).is_empty();
+        let is_in_place = page == before.page
+            && (!has_changed || has_only_lit_up || (tapped.item.is_none() && lead < LIKELY && !names_its_section));
         if !has_returned && !is_in_place {
             self.forget_other_items(tapped, before);
             let is_repeated = unfolded_by(&tapped.control, before, &self.navigator.view).iter().any(|row| {

@@ -39,7 +39,15 @@ pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> O
             .any(|old| old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height())
     };
     let below = || screen.texts.iter().filter(|line| line.bounds.top > icon.bottom);
-    let end = below().filter(is_the_pages).map(|line| line.bounds.top).min().unwrap_or(screen.height as i32);
+    // A search box may stay between the bar and its menu.
+    let start = below().filter(|line| !is_the_pages(line)).map(|line| line.bounds.top).min()?;
+    let is_past_its_start = |line: &&TextLine| line.bounds.top > start || start - icon.bottom > 3 * icon.height();
+    let end = below()
+        .filter(is_the_pages)
+        .filter(is_past_its_start)
+        .map(|line| line.bounds.top)
+        .min()
+        .unwrap_or(screen.height as i32);
     let panel = Rect::new(0, icon.top, screen.width as i32, end);
     let rows = screen
         .elements

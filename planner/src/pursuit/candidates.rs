@@ -295,6 +295,10 @@ impl Candidate {
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
             Kind::Delete | Kind::Toggle if self.control.role == Role::Field => true,
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
+            // The "list" of "list the authors" names no place.
+            Kind::Open if !is_input && self.fit.precision() < 1.0 && self.fit.spelled.meets(wish.verbs) => {
+                !self.label.supplies(wish).meets(wish.content()) && !self.after.spent.holds(wish.content())
+            }
             Kind::Do => self.asks_for_more_than_a_tick(wish, view),
             Kind::Choose | Kind::Toggle if wish.is_of_the_item && self.is_item() && self.toggle.is_some() => {
                 !self.after.spent.holds(wish.objects - wish.item_kinds)

@@ -88,7 +88,12 @@ impl Pursuit {
             };
             let has_more_to_show = view.controls.iter().any(opens) || (target.is_item() && wish.verb == "open");
             // Nothing more will show whether it is the right one, and a field's text is no place.
+            // "The archived books" are not a box that says "Archive".
+            let things = wish.item.places().next_back().filter(|at| wish.words[*at].text.ends_with('s'));
+            let is_a_list = things.is_some_and(|at| !target.fit.spelled.holds(WordSet::from_iter([at])))
+                && target.fit.precision() == 1.0;
             let is_it = !has_more_to_show
+                && !is_a_list
                 && (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
                     || target.fit.precision() < 1.0 && target.score.target >= SURE && wish.names.is_empty())
                 && !(control.role == Role::Field

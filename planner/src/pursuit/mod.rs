@@ -394,7 +394,9 @@ impl Pursuit {
                 if let Some(undoing) = self.put_back(&candidate, before) {
                     return Ok(Some(undoing));
                 }
-                if sections::has_hidden_its_menu(&candidate.control, before, &self.navigator.view) {
+                if !self.navigator.drawers.contains(&before.page)
+                    && sections::has_hidden_its_menu(&candidate.control, before, &self.navigator.view)
+                {
                     self.navigator.has_a_fixed_menu = true;
                     return Ok(Some(step.clone().because("it has hidden the menu, so that is put back")));
                 }

@@ -16,6 +16,9 @@ use tapsight_screen::{Role, State};
 /// Words of a goal that name no place.
 const SAY_NOTHING: &str = "have has had was were current information info details contents things entries list app";
 
+/// A search that has made more moves than this has been guessing.
+const LONG_SEARCH: usize = 5;
+
 /// Whether the page is only the owner of what is wanted, as Garden's is for "the tasks of Garden". A list of tasks that
 /// was passed on the way says nothing of it: only its own headings do, and the control that led to it.
 fn is_only_its_owner(wish: &Wish, view: &View, context: &Context) -> bool {
@@ -175,7 +178,13 @@ impl Pursuit {
             && tapped.fit.explained.len() > 3
             && !tapped.is_item()
             && !headings(&view.screen).any(|heading| wish.fit(&heading.label).meant().meets(wish.content()));
+        // A shape stands for many things, so one that a long search has come upon needs the page to bear it out.
+        let is_a_lucky_icon = tapped.label.is_icon
+            && self.progress.tried.len() > LONG_SEARCH
+            && wish.fit(&control.label).spelled.is_empty()
+            && !shown.meets(wish.content() - wish.fit(SAY_NOTHING).spelled);
         (!is_barred
+            && !is_a_lucky_icon
             && !is_unnamed
             && !is_only_a_part
             && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))

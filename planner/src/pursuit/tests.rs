@@ -245,3 +245,13 @@ fn a_button_that_sets_something_else_does_not_save_the_form() {
     });
     assert_eq!(tapped, ["Profile", "type Oslo", "Update profile"]);
 }
+
+#[test]
+fn neither_the_goals_verb_nor_a_box_with_one_of_its_words_is_the_list_that_it_asks_for() {
+    let home = || titled("Welcome", rows(&["Books list"]));
+    let (_, end) = pursue("list the publishers", home(), |_| titled("Titles", rows(&["Emma", "Walden", "Ulysses"])));
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+    let book = Screen::new(400, 900, vec![text("Book details", 30, 24), at(Role::Checkbox, "Archive", 10, 200)]);
+    let (_, end) = pursue("show the archived books", book.clone(), |_| book.clone());
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+}

@@ -502,7 +502,8 @@ impl Pursuit {
     fn is_replaced(&self, item: &Item, name: Option<&String>) -> Result<String, String> {
         let (view, label) = (&self.navigator.view, &item.label);
         let lost = item.neighbours.iter().find(|neighbour| count(view, neighbour, true) == 0);
-        let is_its_own_page = name.is_some_and(|name| Fit::between(name, self.title()).is_exact());
+        let is_its_own_page = name
+            .is_some_and(|name| Fit::between(name, self.title().rsplit(": ").next().unwrap_or_default()).is_exact());
         match name {
             _ if count(view, label, true) > 0 || view.screen.overlay.is_some() => {
                 Err(format!("{label:?} is still there"))

@@ -446,7 +446,7 @@ impl Pursuit {
         is_the_intent: bool,
     ) -> Option<Next> {
         let view = &self.navigator.view;
-        let asks_again = super::verify::is_same_form(view, before)
+        let asks_again = super::complaints::is_same_form(view, before)
             && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name));
         if let Some(complaint) = self.complaint(before) {
             return Some(self.fail(format!("the form was sent, and the app answers {complaint:?}")));

@@ -3,6 +3,7 @@
 mod candidates;
 mod choice;
 mod commit;
+mod complaints;
 mod conventions;
 mod filling;
 mod finishing;

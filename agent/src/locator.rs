@@ -135,7 +135,7 @@ fn element_at(point: Point, screen: &Screen) -> Element {
     element
 }
 
-/// The point keeps its place within the control, since it may be a slider's value or a word of a text.
+/// The point keeps its place by the control, since it may be a slider's value, a word of a text or a calendar's day.
 fn element_of(control: &Control, screen: &Screen) -> Option<Element> {
     let Some(now) = control.find_again(screen) else {
         let holds_it = |line: &&tapsight_screen::TextLine| {
@@ -147,7 +147,7 @@ fn element_of(control: &Control, screen: &Screen) -> Option<Element> {
         screen.elements.iter().find(|element| element.bounds == now.bounds && element.role != Role::Region)?.clone();
     let (old, new) = (control.bounds, now.bounds);
     let moved = Point::new(control.point.x + new.left - old.left, control.point.y + new.top - old.top);
-    element.point = if new.contains(moved) { moved } else { now.point };
+    element.point = if new.contains(moved) || !old.contains(control.point) { moved } else { now.point };
     Some(element)
 }
 

@@ -53,7 +53,7 @@ const RELATIONS: &[(&str, Relation)] = &[
 #[rustfmt::skip]
 const NOUNS: &[(&str, &[Role])] = &[
     ("radio button", &[Role::Radio]), ("text field", &[Role::Field]), ("text box", &[Role::Field]), ("check box", &[Role::Checkbox]),
-    ("tick mark", &[Role::Checkbox]), ("check mark", &[Role::Checkbox]),
+    ("text area", &[Role::Field]), ("textarea", &[Role::Field]), ("text input", &[Role::Field]), ("tick mark", &[Role::Checkbox]), ("check mark", &[Role::Checkbox]),
     ("button", &[Role::Button, Role::Icon]), ("icon", &[Role::Icon]), ("field", &[Role::Field]), ("textbox", &[Role::Field]),
     ("input", &[Role::Field]), ("box", &[Role::Field, Role::Checkbox]), ("switch", &[Role::Switch]), ("toggle", &[Role::Switch, Role::Checkbox]),
     ("checkbox", &[Role::Checkbox]), ("radio", &[Role::Radio]), ("option", &[Role::Radio, Role::Row]), ("tab", &[Role::Tab]), ("row", &[Role::Row]),
@@ -265,7 +265,16 @@ fn subjects(tokens: &[String]) -> Vec<Phrase> {
                 phrase.name.split(' ').skip(1).filter(|word| !word.starts_with("colo")).collect::<Vec<_>>().join(" ");
             Phrase { name, colour: Some(colour), ..phrase.clone() }
         });
-        subjects.extend(noun.into_iter().chain(coloured).chain(first.map(|&(_, roles)| subject(&tokens[1..], roles))));
+        // "The input box" says its kind twice.
+        let is_said_twice = |noun: &&Phrase| {
+            NOUNS.iter().any(|(other, roles)| {
+                noun.name.eq_ignore_ascii_case(other) && roles.iter().any(|role| noun.roles.contains(role))
+            })
+        };
+        let twice = noun.as_ref().filter(is_said_twice).map(|noun| Phrase { name: String::new(), ..noun.clone() });
+        subjects.extend(
+            noun.into_iter().chain(twice).chain(coloured).chain(first.map(|&(_, roles)| subject(&tokens[1..], roles))),
+        );
     }
     subjects
 }

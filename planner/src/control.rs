@@ -7,7 +7,7 @@ use tapsight_matching::words;
 use tapsight_screen::{Affordance, Element, Point, Rect, Role, Screen, State};
 
 use crate::Secrets;
-use crate::form::inline_input;
+use crate::form::{inline_input, is_a_framed_button};
 
 /// Text that is longer than this is content, and its start is enough to know it by.
 const LONGEST_LABEL: usize = 80;
@@ -90,11 +90,12 @@ impl Control {
         let point = input.map_or(element.point, Rect::centre);
         let role = match () {
             () if input.is_some() => Role::Field,
+            () if is_a_framed_button(element) => Role::Button,
             () if can_be_tapped || (element.role == Role::Icon && !is_ornament) => element.role,
             () => Role::Text,
         };
         Self {
-            label: cut(&element.label),
+            label: cut(if is_a_framed_button(element) { &element.lines[0].text } else { &element.label }),
             detail: cut(&rest.chain(beside).map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ")),
             caption,
             role,

@@ -5,8 +5,8 @@ use tapsight_screen::{Element, Rect, Role, Screen, State, TextLine};
 use crate::goal::Wish;
 use crate::layout::heading;
 use crate::terms::{WordSet, is_grammar, is_in};
-use crate::values::Entry;
-use crate::{Control, Step};
+use crate::values::{Entry, SAME_FIELD};
+use crate::{Control, Step, dates};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -15,9 +15,23 @@ pub(crate) struct Field {
     pub name: String,
     /// What it shows: a hint, or a value.
     pub shown: String,
+    /// Its name, its hint, its value or its icon says so.
+    pub is_for_dates: bool,
+    pub is_for_times: bool,
+    /// It has a value after a caption of its own, as in "To: Ada".
+    pub is_taken: bool,
 }
 
 impl Field {
+    pub(crate) fn new(control: Control, name: &str, shown: &str) -> Self {
+        let is_for_dates = dates::format_of(shown).is_some()
+            || dates::is_a_date(shown)
+            || tapsight_matching::words(name).iter().any(|word| word == "date");
+        let is_for_times = dates::time_of(shown).is_some();
+        let is_taken = shown.split_once(": ").is_some_and(|(caption, _)| caption == name);
+        Self { control, name: name.to_owned(), shown: shown.to_owned(), is_for_dates, is_for_times, is_taken }
+    }
+
     pub(crate) fn all_of(screen: &Screen, controls: &[Control]) -> Vec<Self> {
         let boxes: Vec<_> = controls.iter().filter(|control| control.role == Role::Field).collect();
         let elements =
@@ -69,20 +83,40 @@ impl Field {
             } else {
                 (None, caption)
             };
-            let name = floated.or(caption).or(lone).unwrap_or_else(|| control.label.clone());
+            let inner = lines.first().and_then(|line| Some(format!("{} ", line.text).split_once(": ")?.0.to_owned()));
+            let inner = inner.filter(|inner| {
+                inner.chars().all(char::is_alphabetic) && caption.as_ref().is_none_or(|caption| !caption.ends_with(':'))
+            });
+            let name = inner.or(floated).or(caption).or(lone).unwrap_or_else(|| control.label.clone());
             let shown = lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
-            Self {
-                control: Control { label: name.clone(), caption: doubtful.unwrap_or_default(), ..(*control).clone() },
-                name,
-                shown,
-            }
+            let has_icon = |name: &str| {
+                let area = control.bounds.grown(control.bounds.height(), 0);
+                screen
+                    .elements
+                    .iter()
+                    .any(|each| each.icon.as_deref() == Some(name) && area.contains(each.bounds.centre()))
+            };
+            let named = Control { label: name.clone(), caption: doubtful.unwrap_or_default(), ..(*control).clone() };
+            let mut field = Self::new(named, &name, &shown);
+            field.is_for_dates |= has_icon("calendar");
+            field.is_for_times |= has_icon("clock");
+            field
         };
         boxes.iter().map(field).collect()
     }
 
     /// How surely an entry is meant for it, by whichever of its names fits best.
     pub(crate) fn fit(&self, entry: &Entry) -> f32 {
-        entry.fits(&self.name).max(entry.fits(&self.shown) - 0.1).max(entry.fits(&self.control.caption) - 0.2)
+        let is_its_kind = self.is_for_dates && dates::is_a_date(&entry.value)
+            || self.is_for_times && dates::time_of(&entry.value).is_some();
+        // A field with a name of its own may be for another date than the one meant.
+        let is_nameless = self.name == self.shown || self.name.is_empty() || entry.name.is_empty();
+        let least = if is_its_kind && is_nameless { SAME_FIELD } else { 0.0 };
+        entry
+            .fits(&self.name)
+            .max(least)
+            .max(entry.fits(&self.shown) - 0.1)
+            .max(entry.fits(&self.control.caption) - 0.2)
     }
 
     /// Whether it is named, or stands beside an icon, for searching.
@@ -145,6 +179,26 @@ pub(crate) fn inline_input(row: &Element, screen: &Screen) -> Option<Rect> {
         && input.bounds.left < row.bounds.centre().x
         && !screen.elements.iter().any(holds_more);
     (is_inline && screen.elements.iter().any(|button| crate::answers::saves(&button.label))).then_some(input.bounds)
+}
+
+/// The text after a label's colon, or else right of it, where just one line has that label.
+pub(crate) fn value_beside(label: &str, screen: &Screen) -> Option<String> {
+    let after = |line: &TextLine| {
+        let (name, rest) = line.text.split_once(':').unwrap_or((&line.text, ""));
+        tapsight_matching::reads_as(label, name).then(|| (line.bounds, rest.trim().to_owned()))
+    };
+    let [(name, rest)] = <[_; 1]>::try_from(screen.live_texts().filter_map(after).collect::<Vec<_>>()).ok()?;
+    let right =
+        screen.live_texts().filter(|line| line.bounds.is_level_with(name) && line.bounds.left > name.centre().x);
+    Some(rest).filter(|rest| !rest.is_empty()).or_else(|| Some(right.min_by_key(|line| line.bounds.left)?.text.clone()))
+}
+
+/// A pale button with a frame passes for a field, but no field has "Save" in its very middle.
+pub(crate) fn is_a_framed_button(element: &Element) -> bool {
+    let is_centred =
+        |line: &TextLine| (line.bounds.centre().x - element.bounds.centre().x).abs() < line.bounds.height();
+    element.role == Role::Field
+        && matches!(&element.lines[..], [line] if is_centred(line) && crate::answers::saves(&line.text))
 }
 
 /// The control that sends a form: one that agrees, else the first button past the last field.

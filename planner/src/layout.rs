@@ -37,7 +37,20 @@ pub(crate) fn heading(screen: &Screen) -> Option<&Element> {
             && is_large(height(first), screen)
             && control.is_none_or(|control| control.role != Role::Row && height(control) < height(first))
     });
-    tallest(&|role| role == Role::Text).or(under_the_bar).or(control)
+    // Under a bar, a text whose like comes again and again below it is a list's first row.
+    let is_a_first_row = |text: &&Element| {
+        let (own, size) = (text.lines[0].bounds, height(text));
+        let is_alike = |other: &&&Element| {
+            (other.lines[0].bounds.left - own.left).abs() * 4 < size && (height(other) - size).abs() * 4 < size
+        };
+        high.iter()
+            .any(|bar| bar.role != Role::Text && bar.lines[0].bounds.bottom < own.top && height(bar) * 10 >= size * 8)
+            && low.iter().filter(is_alike).count() >= 2
+    };
+    tallest(&|role| role == Role::Text)
+        .filter(|text| !is_a_first_row(text))
+        .or(under_the_bar)
+        .or(control.filter(|text| text.role != Role::Text))
 }
 
 fn is_large(height: i32, screen: &Screen) -> bool {

@@ -18,8 +18,10 @@
 mod adviser;
 mod answers;
 mod brief;
+mod calendar;
 mod compat;
 mod control;
+mod dates;
 mod drawer;
 mod explorer;
 mod form;

@@ -14,6 +14,8 @@ const LEAST_SPARE_LENGTH: f32 = 20.0;
 const CARD: [f32; 2] = [220.0, 80.0];
 /// In dp. Under one real field in fifty is narrower, and a stepper's buttons beside a field often are.
 const NARROWEST: f32 = 40.0;
+/// In dp. A rule from edge to edge is a divider.
+const LEAST_MARGINS: f32 = 12.0;
 const UNDERLINED: f32 = 0.7;
 /// Below this the detector rules a field out, whatever lies under the text.
 const CONCEIVABLE: f32 = 0.01;
@@ -25,7 +27,14 @@ fn above(rule: Rect, lines: &[Rect], dp: f32) -> Option<Rect> {
     });
     let text = close.next().filter(|_| close.next().is_none())?;
     let is_over_it = text.left > rule.left - text.height() / 2 && text.right < rule.right + text.height() / 2;
-    (is_over_it && (rule.width() - text.width()) as f32 > LEAST_SPARE_LENGTH * dp)
+    // A field's label is smaller than its text, or stands further off than the line before in a list's entry.
+    let goes_before = |line: &Rect| {
+        (line.left - text.left).abs() * 2 < text.height()
+            && line.top < text.top - text.height() / 2
+            && (text.top - line.bottom) * 3 < text.height()
+            && line.height() * 10 >= text.height() * 9
+    };
+    (is_over_it && !lines.iter().any(goes_before) && (rule.width() - text.width()) as f32 > LEAST_SPARE_LENGTH * dp)
         .then(|| Rect { top: text.top, ..rule }.grown(0, text.height() / 2))
 }
 
@@ -43,7 +52,8 @@ pub(super) fn apply(frame: &Frame, regions: &Regions, maps: &Maps, controls: &mu
         }
     }
 
-    for field in regions.rules.iter().filter_map(|&rule| above(rule, &regions.lines, dp)) {
+    let has_a_margin = |rule: &&Rect| (frame.bounds().width() - rule.width()) as f32 > LEAST_MARGINS * dp;
+    for field in regions.rules.iter().filter(has_a_margin).filter_map(|&rule| above(rule, &regions.lines, dp)) {
         let field = field.intersection(frame.bounds());
         let is_it =
             |control: &Judgement| control.bounds.share_within(field) > 0.4 || control.bounds.overlap(field) > 0.4;
@@ -76,5 +86,7 @@ mod tests {
         assert_eq!(above(Rect::new(36, 120, 300, 121), &text, 1.0), Some(Rect::new(36, 93, 300, 128)));
         assert_eq!(above(Rect::new(36, 132, 300, 133), &text, 1.0), None);
         assert_eq!(above(Rect::new(40, 116, 140, 117), &text, 1.0), None);
+        let under = |first| above(Rect::new(36, 120, 300, 121), &[first, text[0]], 1.0).is_some();
+        assert_eq!([under(Rect::new(40, 83, 200, 97)), under(Rect::new(40, 87, 100, 97))], [false, true]);
     }
 }

@@ -1,6 +1,7 @@
 //! What people say around a goal: politeness, the app's name, their reasons, and "it".
 
 use super::clauses::{Token, strip as strip_phrase};
+use crate::terms::is_grammar;
 
 const OPENINGS: &str = "please,kindly,now,just,first,next ,,finally,also,hey,can you,could you,would you,will you,can i,i want you to,\
     i want to,i wanted to,i need to,i would like to,id like to,id want to,i would love to,i wish to,i have to,i am going to,i wanna,\
@@ -53,9 +54,29 @@ fn app_phrase(tokens: &[Token]) -> Option<std::ops::Range<usize>> {
 pub(super) fn resolve_pronouns(mut clause: Vec<Token>, topic: Option<&str>) -> Vec<Token> {
     let is_about_the_form =
         clause.first().is_some_and(|verb| verb.is("save submit confirm send apply")) && clause.len() == 2;
+    // "That email" is "it".
+    if let [_, that, kind, rest @ ..] = &clause[..]
+        && topic.is_some()
+        && that.is("that")
+        && !kind.is_name()
+        && rest.first().is_none_or(|next| is_grammar(&next.text))
+    {
+        clause.splice(1..3, [Token::word("it")]);
+    }
     let pronoun = clause.iter_mut().take(3).find(|token| token.is("it him her them"));
     if let Some((pronoun, topic)) = pronoun.zip(topic).filter(|_| !is_about_the_form) {
         *pronoun = Token { text: topic.to_owned(), is_quoted: true };
     }
     clause
+}
+
+/// To "look for the note and share it" is to find that note, which takes no search box.
+pub(super) fn with_finding_first(mut clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
+    for at in 1..clauses.len() {
+        let is_about_it = clauses[at].iter().take(3).any(|token| token.is("it them that"));
+        if is_about_it && strip_phrase(&clauses[at - 1], "look for the,search for the").is_some() {
+            clauses[at - 1].splice(..2, [Token::word("find")]);
+        }
+    }
+    clauses
 }

@@ -4,6 +4,7 @@ use tapsight_matching::{describes_a_look, describes_a_place};
 
 use super::clauses::{Token, bare, joined, split_at, strip};
 use super::entries::{self, field_name};
+use super::typing::typing;
 use super::wish::PLACES;
 use super::{Gesture, Intent, Kind, Wish};
 use crate::Step;
@@ -95,6 +96,12 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
         (Verb::Wish(if is_new { Kind::Add } else { Kind::Do }), &clause[length..])
     });
     let said = &clause[..clause.len() - object.len()];
+    if matches!(verb, Verb::Touch(_) | Verb::Wish(Kind::Open | Kind::Choose))
+        && let Some((way, last)) = path(object)
+    {
+        let taps = way.iter().map(|stop| touch(Gesture::Tap, stop));
+        return taps.chain(intents(&[said, &last].concat())).collect();
+    }
     match verb {
         Verb::Touch(gesture) => vec![touch(gesture, object)],
         Verb::Type => typing(object),
@@ -251,6 +258,15 @@ fn blank_form(clause: &[Token]) -> Option<Vec<Token>> {
     matches!(thing, [kind] if !kind.is_name()).then(|| [&[Token::word("add"), Token::word("a")], thing].concat())
 }
 
+/// The stops of "Settings > Display > Theme" before its last, and that one.
+fn path(object: &[Token]) -> Option<(Vec<Vec<Token>>, Vec<Token>)> {
+    let said = Some(bare(object).replace("->", ">")).filter(|_| object.iter().all(|token| !token.is_quoted))?;
+    let mut stops: Vec<Vec<_>> =
+        said.split(['>', '→', '›']).map(|stop| stop.split_whitespace().map(Token::word).collect()).collect();
+    let is_one = stops.len() > 1 && stops.iter().all(|stop| stop.first().is_some_and(|first| !first.is_number()));
+    stops.pop().filter(|_| is_one).map(|last| (stops, last))
+}
+
 /// The two halves of "in the settings, turn on Wi-Fi".
 fn leading_place(clause: &[Token]) -> Option<(&[Token], &[Token])> {
     let comma = clause.iter().position(|token| token.is(",")).unwrap_or(clause.len());
@@ -348,21 +364,10 @@ fn touch(gesture: Gesture, object: &[Token]) -> Intent {
         {
             joined(&[name.clone(), kind.clone()])
         }
+        [.., naming, name] if naming.is("named called titled") && name.is_quoted => joined(std::slice::from_ref(name)),
         _ => joined(object),
     };
     Intent::Touch(gesture, phrase)
-}
-
-fn typing(object: &[Token]) -> Vec<Intent> {
-    let mut entries = entries::quoted(object);
-    if entries.is_empty() {
-        let (value, name) = split_at(object, "into in as").unwrap_or((object, &[]));
-        entries.push(Entry::new(&field_name(name), &bare(value)));
-    }
-    let is_for_all = entries.len() == 1
-        && object.iter().any(|token| token.is("both all each every"))
-        && object.iter().any(|token| token.is("fields boxes inputs field box"));
-    entries.into_iter().map(|entry| Intent::Fill(entry, is_for_all)).collect()
 }
 
 /// "Set X to Y", perhaps "from" an old value. Of several "to"s the middle one parts the two, since both may hold one.

@@ -7,6 +7,7 @@ mod grammar;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod wish;
 
 pub(crate) use grammar::{is_adding, is_editing};
@@ -48,6 +49,11 @@ pub(crate) enum Intent {
     Wish(Box<Wish>),
     /// Types the entry, into every field if the flag is set.
     Fill(Entry, bool),
+    /// Types what the screen shows beside a label.
+    Transcribe {
+        label: String,
+        field: String,
+    },
     /// Sends the form that was filled.
     Send,
     /// Answers Android's permission prompt, with a grant if true. Where none is meant, it is this wish instead.
@@ -79,7 +85,14 @@ impl std::str::FromStr for Goal {
             return Err(GoalError::Empty);
         }
         let (mut intents, mut topic) = (Vec::<(String, Intent)>::new(), None);
-        for clause in statements::merged(clauses.into_iter().map(framing::strip).collect()) {
+        let mut clauses = statements::merged(clauses.into_iter().map(framing::strip).collect());
+        // "Look through the list and tap X" says how X is found, which the search knows.
+        if clauses.len() > 1
+            && clauses::strip(&clauses[0], "look through,go through,browse through,navigate through").is_some()
+        {
+            clauses.remove(0);
+        }
+        for clause in framing::with_finding_first(clauses) {
             let clause = framing::resolve_pronouns(clause, topic.as_deref());
             for intent in grammar::intents(&clause) {
                 topic = intent.topic().or(topic);

@@ -319,7 +319,7 @@ impl Pursuit {
         if let Some(complaint) = work.and_then(|work| self.complaint(&work.origin)) {
             return Ok(self.fail(format!("the app answers {complaint:?}")));
         }
-        if let Some(touch) = self.adjust(wish) {
+        if let Some(touch) = self.adjust(wish).or_else(|| self.use_open_calendar(wish)) {
             return Ok(touch);
         }
         self.settle_checks(wish);

@@ -1,17 +1,17 @@
 //! Which value goes into which field, and sending a form that the goal filled outright.
 
-use tapsight_matching::Matcher;
-use tapsight_screen::Role;
+use tapsight_matching::{Match, Matcher, describes_a_place};
+use tapsight_screen::{Role, TextLine};
 
 use super::candidates::RELATED;
 use super::rows::has_arrow;
-use super::{Aim, Pursuit, Turn, slots};
+use super::{Aim, Pursuit, Turn, blanks, slots};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish};
 use crate::navigator::View;
 use crate::terms::{Fit, is_in};
 use crate::values::{Entry, SAME_FIELD};
-use crate::{Control, Move, Next, Secrets, Step};
+use crate::{Control, Move, Next, Secrets, Step, dates};
 
 /// A verb and a label that are this near in meaning say the same.
 const ALIKE: f32 = 0.45;
@@ -22,21 +22,19 @@ const AGAIN: &str = "again confirm confirmation repeat retype reenter verify";
 /// Less than this before a value is a unit or a country's code.
 const MIN_OLD_TEXT: usize = 3;
 
-fn is_a_date(text: &str) -> bool {
-    text.matches(['/', '-']).count() == 2 && text.chars().filter(|c| !c.is_whitespace()).count() <= 10
-}
-
 /// How well a value's own form suits a field of this name or content: digits go where digits are or are asked for.
 fn suits(value: &str, field: &Field) -> f32 {
     let is_number = |text: &str| text.contains(|c: char| c.is_ascii_digit()) && !text.contains(char::is_alphabetic);
-    let kind = if value.contains('@') {
+    let kind = if dates::is_a_date(value) {
+        return if field.is_for_dates { SAME_FIELD } else { 0.0 };
+    } else if value.contains('@') {
         "email"
     } else if is_number(value) {
         "number"
     } else {
         return 0.0;
     };
-    let shows_the_like = is_number(&field.shown) && is_a_date(&field.shown) == is_a_date(value) && is_number(value)
+    let shows_the_like = is_number(&field.shown) && !field.is_for_dates && is_number(value)
         || field.shown.contains('@') && value.contains('@');
     if shows_the_like { SAME_FIELD } else { Fit::between(kind, &field.name).nearness[0] * SAME_FIELD * 1.1 }
 }
@@ -73,9 +71,23 @@ impl Pursuit {
         fits.filter(|(fit, _)| *fit >= SAME_FIELD).rev().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, field)| field)
     }
 
+    /// "The second field".
+    fn placed_field(&self, entry: &Entry, matcher: &mut Matcher) -> Option<Field> {
+        let (phrase, view) = (format!("the {} field", entry.name), &self.navigator.view);
+        let Match::Found(found) = describes_a_place(&phrase).then(|| matcher.find(&view.screen, &phrase))? else {
+            return None;
+        };
+        view.fields().into_iter().find(|field| field.control.bounds == found.element.bounds)
+    }
+
     fn type_into(&mut self, field: &Field, value: &str, reason: &str) -> Next {
         self.secrets.consider(&field.name, value);
         self.filled.insert((self.navigator.view.page, field.control.key()));
+        if dates::is_a_date(value) && (field.is_for_dates || field.shown.is_empty())
+            || field.is_for_times && dates::time_of(value).is_some()
+        {
+            return self.open_date_field(field, value);
+        }
         self.take(field.fill(value), Aim::Type(field.control.to_string()), reason)
     }
 
@@ -207,7 +219,8 @@ impl Pursuit {
             let unclaimed = |field: &&Field| {
                 entries[1..].iter().all(|other| fit(other, field) < SAME_FIELD)
                     && !Secrets::is_secret_name(&field.name)
-                    && (entry.value.contains(char::is_numeric) || !is_a_date(&field.shown))
+                    && field.is_for_dates == dates::is_a_date(&entry.value)
+                    && !field.is_taken
             };
             let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &boxes));
             if let Some(field) = named.or_else(|| boxes.iter().find(unclaimed).filter(|_| is_the_name)) {
@@ -231,6 +244,11 @@ impl Pursuit {
             if let Some((surname, field)) = surname.zip(field) {
                 return Some(self.type_value(wish, &field.clone(), surname, "the goal gives its value"));
             }
+        }
+        if let Some(entry) = entries.first().filter(|_| wish.kind == Kind::Do && view.page != work.origin.page)
+            && let Some(blank) = if entry.is_quoted { blanks::body(view) } else { blanks::after_a_caption(view) }
+        {
+            return Some(self.type_value(wish, &blank, &entry.value, "the page has a blank for it"));
         }
         let repeats = |field: &Field| {
             let is_typed = |entry: &&Entry| work.typed.contains(&entry.value) && entry.fits(&field.name) > SAME_FIELD;
@@ -261,13 +279,34 @@ impl Pursuit {
     }
 
     /// Keys that no field takes may still scroll the page. Then no keyboard has come up, and the text shows nowhere.
-    pub(super) fn has_missed_its_field(&self, step: &Step) -> bool {
+    pub(super) fn has_missed_its_field(&self, step: &Step, before: &View) -> bool {
         let (Step::Type { field: Some(field), text, .. }, view) = (step, &self.navigator.view) else { return false };
-        field.label.is_empty()
+        let text_of = |view: &View| {
+            let lines = view.screen.live_texts().filter(|line| field.bounds.contains(line.bounds.centre()));
+            lines.map(|line| line.text.clone()).collect::<String>()
+        };
+        let is_as_it_was = !text_of(view).is_empty() && text_of(view) == text_of(before);
+        let has_gone = field.label.is_empty()
+            && view.controls.iter().all(|now| now.role != Role::Field || !now.bounds.contains(field.point));
+        (is_as_it_was || has_gone)
             && view.screen.keyboard.is_none()
             && !self.secrets.shows_in(text)
             && view.screen.texts.iter().all(|line| Fit::between(text, &line.text).spelled.is_empty())
-            && view.controls.iter().all(|now| now.role != Role::Field || !now.bounds.contains(field.point))
+    }
+
+    /// Declines a question that has come up in place of the text, which is then typed again.
+    pub(super) fn decline_interruption(&mut self, step: &Step, before: &View) -> Option<Next> {
+        let (Step::Type { field: Some(field), .. }, view) = (step, &self.navigator.view) else { return None };
+        let is_new = |line: &&TextLine| before.screen.texts.iter().all(|old| old.text != line.text);
+        view.screen
+            .live_texts()
+            .filter(is_new)
+            .find(|line| line.text.ends_with('?') && view.screen.keyboard.is_none())?;
+        let no = view.controls.iter().find(|each| each.declines() && before.control(&each.key()).is_none())?.clone();
+        self.progress.tried.insert((view.page, Move::Tap(no.key()))).then_some(())?;
+        self.filled.remove(&(before.page, field.key()));
+        self.changes.0.pop();
+        Some(Step::Tap(no).because("a question has come in the way"))
     }
 
     /// Goes on with the search if the first field that was typed into turns out to be none.
@@ -275,7 +314,8 @@ impl Pursuit {
         let has_no_keyboard = self.navigator.view.screen.keyboard.is_none();
         match self.progress.work.take_if(|work| has_no_keyboard && work.checks.is_empty() && work.typed.len() == 1) {
             Some(work) => {
-                self.progress.tried.insert((work.origin.page, Move::Tap(work.target.control.key())));
+                let target = Some(&work.target.control).filter(|target| target.role == Role::Field);
+                self.progress.tried.extend(target.map(|field| (work.origin.page, Move::Tap(field.key()))));
                 self.changes.0.pop();
                 None
             }
@@ -348,7 +388,8 @@ impl Pursuit {
     /// Types what the goal says to type.
     pub(super) fn fill(&mut self, entry: &Entry, is_for_all: bool, matcher: &mut Matcher) -> Turn {
         let (view, fields) = (&self.navigator.view, self.navigator.view.fields());
-        let unfilled = fields.iter().find(|field| !self.is_filled(field)).cloned();
+        let unfilled = fields.iter().filter(|field| !self.is_filled(field));
+        let unfilled = unfilled.min_by_key(|field| !is_for_all && !field.shown.is_empty()).cloned();
         let is_focus_meant = match self.route.0.last() {
             Some((_, Step::Tap(control))) if !entry.name.is_empty() => entry.fits(&control.label) >= SAME_FIELD,
             Some((_, Step::Type { .. })) => false,
@@ -357,7 +398,7 @@ impl Pursuit {
         let is_only_field = fields.len() == 1
             && (fields[0].name.is_empty() || view.screen.overlay.is_some())
             && !Secrets::is_secret_name(&entry.name);
-        let field = match self.named_field(entry) {
+        let field = match self.named_field(entry).or_else(|| self.placed_field(entry, matcher)) {
             _ if is_for_all && !fields.is_empty() => match unfilled {
                 Some(field) => Some(field),
                 None if self.navigator.should_hide_keyboard() && is_cut_off(view, &fields) => {
@@ -486,11 +527,7 @@ fn field_in_place(text: &str, view: &View, before: &View) -> Option<Field> {
             && button.bounds.is_level_with(row.bounds)
             && before.control(&button.key()).is_none()
     };
-    view.controls.iter().any(is_its_button).then(|| Field {
-        control: row.clone(),
-        name: row.label.clone(),
-        shown: row.label.clone(),
-    })
+    view.controls.iter().any(is_its_button).then(|| Field::new(row.clone(), &row.label, &row.label))
 }
 
 /// The last field stands so near the keyboard that the form may go on beneath it.

@@ -32,6 +32,8 @@ impl Pursuit {
         let shows_a_value = |field: &Field| work.typed.iter().any(|value| Fit::between(value, &field.shown).is_exact());
         let has_typed_here = work.is_unsent
             && (has_scrolled_on
+                || work.as_typed.as_ref().is_some_and(|typed| typed.fingerprint == view.fingerprint)
+                    && wish.kind == Kind::Do
                 || fields.iter().any(shows_a_value)
                 || fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key()))));
         let is_left_to_the_goal =
@@ -60,7 +62,15 @@ impl Pursuit {
             && !work.is_unsent;
         let is_the_form = self.is_inside_the_form() && !fields.is_empty() && work.confirmations == 0;
         let lacks_its_name = is_the_form && self.values_left(wish).iter().any(|entry| entry.is_the_name);
+        // A message is not sent without the one whom the goal sends it to.
+        let lacks_a_name = wish.kind == Kind::Do
+            && !is_overlay
+            && view.page != work.origin.page
+            && work.confirmations == 0
+            && work.typed.is_empty()
+            && self.words_left(wish).meets(wish.names);
         if is_left_to_the_goal
+            || lacks_a_name
             || self.has_a_wrong_input(wish)
             || lacks_its_name
             || is_empty_form

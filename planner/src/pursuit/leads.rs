@@ -122,6 +122,7 @@ impl Pursuit {
                     let is_named = candidate.fit.spelled.meets(wish.content() - wish.new_words());
                     candidate.lead() + inherited + PART_OF_THE_APP * if is_named { 4.0 } else { 0.3 }
                 }
+                () if self.progress.folds.contains(&control.key()) => candidate.lead() + PART_OF_THE_APP,
                 () if is_prose(candidate) && !is_hinted => candidate.lead().min(CURIOSITY),
                 () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
                 () if is_the_open_tab(control, view) => candidate.lead(),

@@ -1,10 +1,12 @@
 //! Pursues a goal, one observation at a time: search, commit, finish the form, verify.
 
+mod blanks;
 mod candidates;
 mod choice;
 mod commit;
 mod complaints;
 mod conventions;
+mod dating;
 mod filling;
 mod finishing;
 mod following;
@@ -70,7 +72,7 @@ enum Aim {
     Commit(Box<Candidate>),
     /// To send a form or confirm a dialog, with the button of this name.
     Finish(String),
-    /// To bring a slider or a stepper nearer to its number.
+    /// To bring a slider, a stepper or a date nearer to its value.
     Adjust,
     /// To type into the field of this name.
     Type(String),
@@ -95,6 +97,8 @@ struct Progress {
     inherited: HashMap<String, f32>,
     /// The worth of a section that has just unfolded at the foot of the screen.
     section_below: Option<f32>,
+    /// The keys of the headings that look like one which has unfolded in its page.
+    folds: HashSet<String>,
     menus: HashMap<PageId, menus::Menu>,
     /// The move that the last step was on the way to.
     heading_for: Option<(PageId, Move)>,
@@ -106,6 +110,7 @@ struct Progress {
     query_box: Option<Rect>,
     is_query_sent: bool,
     languages: Languages,
+    dating: Option<dating::Dating>,
     /// What has been done since the commit.
     work: Option<Work>,
     /// Some of the user's values are in a form that bars the way.
@@ -359,11 +364,22 @@ impl Pursuit {
     }
 
     fn advance(&mut self, intent: &Intent, matcher: &mut Matcher) -> Turn {
+        if let Some(next) = self.set_date() {
+            return Ok(next);
+        }
         match intent {
             Intent::Touch(gesture, phrase) => self.touch(*gesture, phrase, matcher),
             Intent::Wish(wish) if self.progress.work.is_some() => self.carry_on(wish, matcher),
             Intent::Wish(wish) => self.seek(wish, matcher),
             Intent::Fill(entry, is_for_all) => self.fill(entry, *is_for_all, matcher),
+            Intent::Transcribe { label, field } => {
+                Ok(match crate::form::value_beside(label, &self.navigator.view.screen) {
+                    Some(value) => self.refine(vec![Intent::Fill(crate::values::Entry::new(field, &value), false)]),
+                    None => {
+                        Next::Stuck(format!("no one value stands beside {label:?}; give the text itself, in quotes"))
+                    }
+                })
+            }
             Intent::Send => Ok(self.send(matcher)),
             Intent::Permit(..) if self.has_answered_a_prompt => Ok(Next::Done("Android's prompt was answered".into())),
             // "Open the camera and deny the permission" holds whether or not Android asks.
@@ -412,7 +428,10 @@ impl Pursuit {
             (Aim::Finish(button), intent) => {
                 self.judge_sending(&button, before, has_changed, matches!(intent, Some(Intent::Send)))
             }
-            (Aim::Type(_), _) if !has_changed || self.has_missed_its_field(step) => self.judge_lost_text(),
+            (Aim::Type(_), Some(Intent::Fill(..))) if let Some(declining) = self.decline_interruption(step, before) => {
+                Some(declining)
+            }
+            (Aim::Type(_), _) if !has_changed || self.has_missed_its_field(step, before) => self.judge_lost_text(),
             (Aim::Type(name), _) if let Some(again) = self.retyping(step) => {
                 Some(self.take(again, Aim::Type(name), "the field has kept its old text"))
             }
@@ -487,9 +506,12 @@ impl Pursuit {
     fn asks_for(&self, wish: &Wish, harm: &str, matcher: &mut Matcher) -> bool {
         use crate::goal::Kind::{Delete, Do};
         let said = format!("{} {}", wish.verb, wish.say(wish.objects - wish.names));
+        // To "forward the note to Ada" is to "forward to".
+        let links = wish.phrase.split(' ').filter(|word| crate::terms::is_in("to with", word));
+        let mut said = [said].into_iter().chain(links.map(|link| format!("{} {link}", wish.verb)));
         (wish.kind == Delete && harm == "destroy")
             || (matches!(wish.kind, Delete | Do)
                 && !wish.is_forbidding()
-                && self.brief.policy.harm_in(&said, matcher) == Some(harm))
+                && said.any(|said| self.brief.policy.harm_in(&said, matcher) == Some(harm)))
     }
 }

@@ -168,7 +168,11 @@ impl Pursuit {
             && !left.meets(wish.item | wish.names)
             && tapped.fit.spelled.holds(wish.item)
             && !(tapped.after.spent - wish.item - wish.verbs).is_empty();
-        let is_only_a_part = (tapped.fit.precision() == 1.0 || has_a_rival)
+        // An item's page shows its name, and seldom says what kind of thing it is.
+        let is_its_own_page =
+            tapped.is_item() && wish.item_kinds.holds(left) && wish.names.meets(wish.item) && shown.holds(wish.names);
+        let is_only_a_part = !is_its_own_page
+            && (tapped.fit.precision() == 1.0 || has_a_rival)
             && !tapped.label.is_icon
             && !shown.holds(left)
             && !is_the_owners_kind

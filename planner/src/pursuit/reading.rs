@@ -57,6 +57,8 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
             Kind::Choose if takes_a_value => !wish.values.is_empty() && says(wish.objects),
             Kind::Choose => role != Role::Text && (says(wish.content()) || (role.is_toggle() && says(wish.values))),
             Kind::Search => false,
+            // On the item's own page the verb alone is its command. The names that are left are for the form.
+            Kind::Do if candidate.after.item.is_some() && fit.spelled == wish.verbs && !takes_a_value => true,
             Kind::Rename if !fit.spelled.meets(wish.verbs) => false,
             _ => role != Role::Text && !takes_a_value && says(wish.verbs | wish.objects),
         }

@@ -69,7 +69,7 @@ impl Pursuit {
 
     /// Without `may_commit` it only brings things into view, for an intent that touches by itself.
     pub(super) fn search(&mut self, wish: &Wish, may_commit: bool, matcher: &mut Matcher) -> Turn {
-        if self.progress.visits.is_empty() {
+        if self.progress.visits.is_empty() && self.context(wish).item.is_none() {
             self.recall(wish)?;
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());

@@ -54,6 +54,25 @@ pub(super) fn has_hidden_its_menu(icon: &Control, before: &View, view: &View) ->
         && gone > named(view).filter(is_at_the_side).filter(|row| lacks(before, row)).count()
 }
 
+/// The other headings of an accordion, once a tap has put something new between one of them and the next.
+fn other_folds<'a>(head: &Control, before: &'a View, view: &View) -> Vec<&'a Control> {
+    let (own, height) = (head.bounds, head.bounds.height());
+    let is_alike = |other: &&Control| {
+        let theirs = other.bounds;
+        theirs != own
+            && other.role == head.role
+            && [theirs.left - own.left, theirs.right - own.right, theirs.height() - height]
+                .iter()
+                .all(|gap| gap.abs() * 3 < height)
+    };
+    let alike: Vec<_> = named(before).filter(is_alike).collect();
+    let mut below = named(view).skip_while(|now| now.label != head.label).skip(1);
+    let has_unfolded = below.next().is_some_and(|next| named(before).all(|old| old.label != next.label))
+        && named(view).any(|now| alike.iter().any(|other| other.label == now.label))
+        && view.screen.overlay.is_none();
+    if has_unfolded { alike } else { Vec::new() }
+}
+
 impl Pursuit {
     /// What a section promised is still to be had from its rows.
     pub(super) fn note_section(&mut self, head: &Candidate, before: &View) {
@@ -63,6 +82,7 @@ impl Pursuit {
         let names_a_part = matches!(self.intents.front(), Some((_, Intent::Wish(wish))) if wish.names_a_part());
         let worth = if names_a_part && worth < SURE && head.fit.spelled.is_empty() { worth / 3.0 } else { worth };
         let view = &self.navigator.view;
+        self.progress.folds.extend(other_folds(&head.control, before, view).into_iter().map(Control::key));
         let may_run_on =
             before.is_drawer() && view.is_drawer() && !head.control.is_icon && head.control.percent[1] > LOW;
         self.progress.section_below = may_run_on.then_some(worth);

@@ -4,8 +4,8 @@ use tapsight_matching::{Basis, Match, Matcher, describes_a_look, describes_a_pla
 use tapsight_screen::{Element, Role, State};
 
 use super::{Aim, Pursuit, Turn};
-use crate::goal::{Gesture, Wish};
-use crate::terms::is_in;
+use crate::goal::{Gesture, Intent, Wish};
+use crate::terms::{is_in, units};
 use crate::{Control, Move, Next, Step};
 
 impl Pursuit {
@@ -39,6 +39,11 @@ impl Pursuit {
         let in_text = quoted.map(|quoted| self.words_in_text(quoted)).unwrap_or_default();
         let Some(control) = named.into_iter().chain(in_text).find(|control| !self.has_tried(Move::Tap(control.key())))
         else {
+            // "Press login" after filling a form means its button, whatever that says.
+            let has_filled = matches!(self.route.0.last(), Some((_, Step::Type { .. })));
+            if has_filled && matches!(&units(phrase)[..], [verb] if is_in("submit signin", verb)) && quoted.is_none() {
+                return Ok(self.refine(vec![Intent::Send]));
+            }
             // A description is of this screen, so nothing is opened to look for it.
             return if describes_a_place(phrase) || describes_a_look(phrase) {
                 Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))))

@@ -295,6 +295,14 @@ impl Pursuit {
             && self.intents.len() == 1;
         if is_unanswered {
             return Err("its dialog is still open".into());
+        } else if wish.kind == Kind::Do
+            && is_form_open
+            && work.is_unsent
+            && !work.typed.is_empty()
+            && self.intents.len() == 1
+            && !is_in("edit write", &wish.verb)
+        {
+            return Err("its form was filled, and nothing was found to send it".into());
         } else if !unmet.is_empty() {
             return Err(format!("nothing on the screen stands for {:?}", wish.say(unmet)));
         } else if is_form_open && work.typed.is_empty() && work.checks.len() == 1 && work.target.toggle.is_none() {

@@ -107,5 +107,11 @@ pub(crate) fn stroke(screen: &Screen, toward: Direction) -> Input {
     let panes = screen.elements.iter().filter(|element| element.role == Role::Region && element.affords(moves));
     let largest =
         panes.map(|pane| pane.bounds.intersection(open)).filter(|pane| !pane.is_empty()).max_by_key(|pane| pane.area());
-    scroll_within(largest.unwrap_or(open), toward)
+    // A stroke that starts on the blank below a short page misses a list that scrolls in its own box.
+    let content = screen.elements.iter().filter(|each| each.role != Role::Button && !each.lines.is_empty());
+    let is_short = screen.overlay.is_none() && screen.elements.iter().all(|each| each.bounds.bottom < open.centre().y);
+    let content = content.map(|each| each.bounds).reduce(Rect::union);
+    let content =
+        content.filter(|content| is_short && moves == Affordance::Scroll && content.height() * 8 > open.height());
+    scroll_within(largest.or(content).unwrap_or(open), toward)
 }

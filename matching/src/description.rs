@@ -1,5 +1,7 @@
 //! What a phrase says of an element's colour and of its part of the screen.
 
+use std::ops::Range;
+
 use tapsight_screen::{Colour, Cues, Element, Screen};
 
 use crate::Candidate;
@@ -8,6 +10,16 @@ const PLACE_WORDS: &str = "top upper bottom lower left right middle center centr
 /// These may stand among the words of a place, and add nothing.
 const PLACE_FILLERS: &str = "the very far extreme most hand side corner part edge end area";
 const COLOURS: &str = "red orange yellow green blue purple pink white black grey";
+
+/// Names for a part of an everyday colour, or for the border between two, with their hues and their brightest levels.
+const SHADES: [(&str, Range<f32>, Range<f32>); 6] = [
+    ("cyan aqua turquoise teal", 160.0..200.0, 60.0..256.0),
+    ("magenta fuchsia", 285.0..335.0, 170.0..256.0),
+    ("violet", 255.0..310.0, 60.0..256.0),
+    ("lime", 70.0..135.0, 200.0..256.0),
+    ("olive", 50.0..90.0, 60.0..170.0),
+    ("brown", 0.0..45.0, 60.0..180.0),
+];
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
@@ -96,7 +108,8 @@ impl Region {
 /// Those of this colour: by their ground if any has it, and otherwise by their text or icon.
 pub(crate) fn of_colour(candidates: Vec<Candidate>, name: &str) -> Vec<Candidate> {
     let by = |colour: fn(Cues) -> Option<Colour>| {
-        let has_it = |each: &&Candidate| each.element.cues.and_then(colour).map(name_of) == Some(name);
+        let has_it =
+            |each: &&Candidate| each.element.cues.and_then(colour).is_some_and(|colour| is_called(name, colour));
         Some(candidates.iter().filter(has_it).cloned().collect::<Vec<_>>()).filter(|found| !found.is_empty())
     };
     by(|cues| Some(cues.colour)).or_else(|| by(|cues| cues.ink)).unwrap_or_default()
@@ -106,15 +119,30 @@ pub(crate) fn of_colour(candidates: Vec<Candidate>, name: &str) -> Vec<Candidate
 pub(crate) fn colour_named(word: &str) -> Option<&'static str> {
     COLOURS
         .split(' ')
+        .chain(SHADES.iter().flat_map(|(names, ..)| names.split(' ')))
         .find(|name| name.eq_ignore_ascii_case(word) || (*name == "grey" && word.eq_ignore_ascii_case("gray")))
 }
 
-/// The everyday name of a colour.
-fn name_of(Colour(channels): Colour) -> &'static str {
+/// Whether it is a grey, its brightest level, and its hue in degrees.
+fn measures(Colour(channels): Colour) -> (bool, f32, f32) {
     let [red, green, blue] = channels.map(f32::from);
     let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
     let hue = (3.0_f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees().rem_euclid(360.0);
-    match (most - least < 40.0, most, hue) {
+    (most - least < 40.0, most, hue)
+}
+
+fn is_called(name: &str, colour: Colour) -> bool {
+    let (is_grey, level, hue) = measures(colour);
+    name_of(colour) == name
+        || !is_grey
+            && SHADES
+                .iter()
+                .any(|(names, hues, levels)| is_in(names, name) && hues.contains(&hue) && levels.contains(&level))
+}
+
+/// The everyday name of a colour.
+fn name_of(colour: Colour) -> &'static str {
+    match measures(colour) {
         (true, 243.0.., _) => "white",
         (true, ..60.0, _) => "black",
         (true, ..) => "grey",

@@ -1,12 +1,15 @@
 //! A screen's fields, their names, and the button that sends them.
 
-use tapsight_screen::{Element, Rect, Role, Screen, State, TextLine};
+use tapsight_screen::{Cues, Element, Rect, Role, Screen, State, TextLine};
 
 use crate::goal::Wish;
 use crate::layout::heading;
 use crate::terms::{WordSet, is_grammar, is_in};
 use crate::values::{Entry, SAME_FIELD};
 use crate::{Control, Step, dates};
+
+/// A hint differs from its ground by fewer levels than this.
+const VALUE_CONTRAST: u8 = 170;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Field {
@@ -20,6 +23,8 @@ pub(crate) struct Field {
     pub is_for_times: bool,
     /// It has a value after a caption of its own, as in "To: Ada".
     pub is_taken: bool,
+    /// Its text is too strong for a hint.
+    pub holds_a_value: bool,
 }
 
 impl Field {
@@ -29,7 +34,15 @@ impl Field {
             || tapsight_matching::words(name).iter().any(|word| word == "date");
         let is_for_times = dates::time_of(shown).is_some();
         let is_taken = shown.split_once(": ").is_some_and(|(caption, _)| caption == name);
-        Self { control, name: name.to_owned(), shown: shown.to_owned(), is_for_dates, is_for_times, is_taken }
+        Self {
+            control,
+            name: name.to_owned(),
+            shown: shown.to_owned(),
+            is_for_dates,
+            is_for_times,
+            is_taken,
+            holds_a_value: false,
+        }
     }
 
     pub(crate) fn all_of(screen: &Screen, controls: &[Control]) -> Vec<Self> {
@@ -98,6 +111,9 @@ impl Field {
             };
             let named = Control { label: name.clone(), caption: doubtful.unwrap_or_default(), ..(*control).clone() };
             let mut field = Self::new(named, &name, &shown);
+            let is_a_value =
+                |cues: Cues| cues.ink.is_some_and(|ink| ink.0[1].abs_diff(cues.colour.0[1]) > VALUE_CONTRAST);
+            field.holds_a_value = !lines.is_empty() && element.and_then(|element| element.cues).is_some_and(is_a_value);
             field.is_for_dates |= has_icon("calendar");
             field.is_for_times |= has_icon("clock");
             field
@@ -136,7 +152,9 @@ impl Field {
 
     /// Whether its hint says what it searches, as "Search all pages" does, and that is none of these words of the wish.
     pub(crate) fn searches_other_than(&self, wish: &Wish, things: WordSet) -> bool {
-        let names_a_thing = |word: &String| !is_grammar(word) && !is_in("search all your here type", word);
+        let names_a_thing = |word: &String| {
+            !is_grammar(word) && !is_in("search all your here type text keyword keywords term terms", word)
+        };
         let hint = tapsight_matching::words(&self.shown);
         !things.is_empty()
             && hint.first().is_some_and(|first| first == "search")

@@ -88,6 +88,12 @@ impl Word {
         same_word(&self.text, other) || (self.text.len() > 2 && is_one_slip_away() && reads_as(&self.text, other))
     }
 
+    /// Whether it is no word, but for one letter before a known one: an icon that was read with its label.
+    fn is_after_an_icon(&self, known: &Self) -> bool {
+        let rest = self.text.get(1..).filter(|rest| rest.len() > 5);
+        self.vector.is_none() && known.vector.is_some() && rest.is_some_and(|rest| same_word(&known.text, rest))
+    }
+
     /// How near the two are in meaning, from 0 to 1; or -1 for opposites.
     fn likeness(&self, other: &Self) -> f32 {
         match self.vector.as_ref().zip(other.vector.as_ref()).map_or(0.0, |(a, b)| cosine(&a[..], &b[..])) {
@@ -201,6 +207,7 @@ impl Fit {
         for (want, show) in (0..wanted.len()).flat_map(|want| (0..shown.len()).map(move |show| (want, show))) {
             let (wants, shows) = match (&wanted[want], &shown[show]) {
                 (a, b) if a.is(&b.text) => (1, 1),
+                (a, b) if show == 0 && b.is_after_an_icon(a) => (1, 1),
                 (a, _) if is_pair(a, &shown_pairs[show]) => (1, 2),
                 (_, b) if is_pair(b, &wanted_pairs[want]) => (2, 1),
                 _ => continue,
@@ -263,6 +270,8 @@ mod tests {
             ("five minutes", "5 minutes", true),
             ("Ada's list", "Lists of Ada", true),
             ("50", "50%", true),
+            ("the playlists", "JPlaylists", true),
+            ("the election", "Selection", false),
             ("the sign-in form", "Sign out form", false),
             ("notes", "Notifications", false),
             ("order 17", "Order 71", false),

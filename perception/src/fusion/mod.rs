@@ -59,7 +59,10 @@ pub(crate) fn fuse(frame: &Frame, regions: &Regions, mut content: Content, judge
             && each.icon.as_deref() == Some("chevron right")
             && rows.iter().any(|row| row.contains(each.point)))
     });
-    elements.extend(paragraphs::paragraphs(loose).into_iter().map(paragraph).chain(loose_icons));
+    let paragraphs =
+        paragraphs::paragraphs(loose).into_iter().flat_map(|lines| paragraphs::apart_from_its_title(lines, frame));
+    elements.extend(paragraphs.map(paragraph).chain(loose_icons));
+    naming::name_the_bars_menu(&mut elements, frame.bounds());
 
     in_reading_order(&mut elements, |element| element.bounds);
     points::place(&mut elements, &regions.marks);

@@ -27,6 +27,19 @@ pub(super) fn name(elements: &mut [Element]) {
     }
 }
 
+/// Two bars are a handle to drag by in a list, and the menu in a corner of the top bar.
+pub(super) fn name_the_bars_menu(elements: &mut [Element], frame: Rect) {
+    let is_in_a_corner = |icon: Rect| {
+        icon.centre().y < frame.height() / 10 && (icon.centre().x - frame.centre().x).abs() * 3 > frame.width()
+    };
+    let handles = elements.iter_mut().filter(|each| each.icon.as_deref() == Some("drag handle"));
+    if let [only] = &mut handles.collect::<Vec<_>>()[..]
+        && is_in_a_corner(only.bounds)
+    {
+        only.icon = Some("menu".into());
+    }
+}
+
 /// Roles that the detector may take for one another share a prefix, so that its doubt changes no id.
 fn prefix(role: Role) -> &'static str {
     match role {

@@ -1,6 +1,8 @@
 //! Lines that belong together.
 
-use tapsight_screen::TextLine;
+use tapsight_screen::{Frame, TextLine};
+
+use crate::content::Paint;
 
 /// Whether `next` goes on from `line`: right beside it, or close below, aligned, and with a first word that had no room.
 pub(super) fn runs_into(line: &TextLine, next: &TextLine) -> bool {
@@ -39,4 +41,12 @@ pub(super) fn paragraphs(lines: Vec<TextLine>) -> Vec<Vec<TextLine>> {
         }
     }
     paragraphs
+}
+
+/// A first line in a colour of its own, with a capital under it, is a title that happens to be short.
+pub(super) fn apart_from_its_title(mut lines: Vec<TextLine>, frame: &Frame) -> Vec<Vec<TextLine>> {
+    let has_one = matches!(&lines[..], [title, next, ..] if !title.bounds.is_level_with(next.bounds)
+        && next.text.starts_with(char::is_uppercase)
+        && !Paint::of(frame, title.bounds).is_like(Paint::of(frame, next.bounds)));
+    if has_one { vec![vec![lines.remove(0)], lines] } else { vec![lines] }
 }

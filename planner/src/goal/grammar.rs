@@ -1,6 +1,7 @@
 //! The English of one clause: its verb, and what that is aimed at.
 
 use tapsight_matching::{describes_a_look, describes_a_place};
+use tapsight_screen::Direction;
 
 use super::clauses::{Token, bare, joined, split_at, strip};
 use super::entries::{self, field_name};
@@ -233,6 +234,17 @@ fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
         _ if verb.is("raise lower increase decrease reduce correct fix") && split_at(object, "to").is_some() => {
             Some([&[Token::word("set")], object].concat())
         }
+        // "Make the note Ideas private" sets a switch of that note's.
+        _ if let [the, kind, name @ .., state] = object
+            && verb.is("make")
+            && the.is("the my")
+            && !kind.is_name()
+            && name.first().is_some_and(Token::is_name)
+            && !state.is_name()
+            && number.is_none() =>
+        {
+            with("enable", std::slice::from_ref(state), "for", &object[..object.len() - 1])
+        }
         Some(at) if verb.is("make") && (object[0].is("the my our") || object[0].is_name()) => {
             with("set", &object[..at], "to", &object[at..])
         }
@@ -310,6 +322,12 @@ fn plain(clause: &[Token]) -> Option<Intent> {
         ["back"] | ["go" | "navigate" | "press", "back"] | ["go", "back", "previous", "page" | "screen"] => Step::Back,
         ["press" | "hit", "enter" | "return"] => Step::Enter,
         ["hide" | "close", "keyboard"] => Step::HideKeyboard,
+        ["scroll", end @ ("top" | "bottom"), ref of @ ..]
+        | ["scroll", "up" | "down", end @ ("top" | "bottom"), ref of @ ..]
+            if matches!(of, [] | ["of", _] | ["of", _, _]) =>
+        {
+            return Some(Intent::ScrollToEnd(if end == "top" { Direction::Up } else { Direction::Down }));
+        }
         // "Scroll down to Battery" is a wish, and "scroll down to see more" is a stroke.
         ["scroll", way] | ["scroll", way, "screen" | "page" | "see" | "view" | "read", ..] => {
             Step::Scroll(way.parse().ok()?)
@@ -354,7 +372,8 @@ fn unclear(clause: &[Token]) -> Option<Intent> {
 }
 
 fn touch(gesture: Gesture, object: &[Token]) -> Intent {
-    let object = strip(object, "on,at").map_or(object, |(_, rest)| if rest.is_empty() { object } else { rest });
+    let object = strip(object, "on their,on its,on his,on her,on,at,their,its,his,her")
+        .map_or(object, |(_, rest)| if rest.is_empty() { object } else { rest });
     let phrase = match strip(object, "the").map_or(object, |(_, rest)| rest) {
         // The matcher takes the kind after the name.
         [kind, .., name]

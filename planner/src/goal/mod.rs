@@ -60,6 +60,8 @@ pub(crate) enum Intent {
     Permit(bool, Box<Wish>),
     /// Opens the one thing on the screen that is folded up.
     Unfold,
+    /// Scrolls this way until nothing moves.
+    ScrollToEnd(tapsight_screen::Direction),
     Plain(Box<Step>),
     /// It cannot be understood, for this reason.
     Unclear(&'static str),

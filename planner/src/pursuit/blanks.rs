@@ -14,6 +14,10 @@ fn headers(view: &View) -> impl Iterator<Item = (&TextLine, &str, &str)> {
     })
 }
 
+pub(super) fn has_headers(view: &View) -> bool {
+    headers(view).count() >= 2 && view.fields().iter().all(|field| field.is_taken)
+}
+
 /// The blank as a field that is touched through the control of a line beside it.
 fn field_at(blank: Rect, line: &TextLine, name: &str, view: &View) -> Option<Field> {
     let control = view.controls.iter().find(|control| control.bounds.contains(line.bounds.centre()))?;

@@ -58,7 +58,10 @@ impl Candidate {
         // A button that says how something stands, as "Sound is on" does, is a switch.
         let tells_a_state = control.role == Role::Button
             && tapsight_matching::words(&control.label).last().is_some_and(|word| is_in("on off", word));
+        // A bare number is a value to choose, unless the goal has it.
+        let is_a_value = control.label.parse::<u32>().is_ok() && self.fit.spelled.is_empty() && !has_reason;
         let is_inert = self.toggle.is_none()
+            && !is_a_value
             && !tells_a_state
             && !matches!(control.role, Role::Field | Role::Slider)
             && !control.is(State::Disabled);
@@ -200,6 +203,14 @@ impl Candidate {
             && !tapsight_matching::words(&field.shown).iter().any(|word| is_in("name title", word));
         match wish.kind {
             Kind::Rename if holds_another_name => true,
+            // "From email" and "To address" are a message's, and not the user's own.
+            Kind::Choose
+                if field.name.to_lowercase().split_once(' ').is_some_and(|(first, _)| {
+                    is_in("from to", first) && !tapsight_matching::words(&wish.phrase).iter().any(|word| word == first)
+                }) =>
+            {
+                true
+            }
             Kind::Choose => !shown.holds(wish.names & wish.objects),
             Kind::Rename if self.after.item.is_none() && !shown.holds(wish.names & wish.item) => true,
             // Beside the list that holds the item, a field filters it or adds to it.

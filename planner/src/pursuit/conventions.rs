@@ -141,7 +141,11 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
         } else if is_the_items && opens_a_menu && wish.kind != Kind::Open {
             score.way = score.way.max(ITS_MENU);
-        } else if is_the_items && edits && each.toggle.is_none() && matches!(wish.kind, Kind::Choose | Kind::Rename) {
+        } else if is_the_items
+            && edits
+            && each.toggle.is_none()
+            && (matches!(wish.kind, Kind::Choose | Kind::Rename) || wish.is_of_the_item)
+        {
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
         } else if view.is_drawer() && fit.precision() == 1.0 && fit.spelled.meets(wish.objects) {
             // A drawer lists places, so its "Archive" is no command.

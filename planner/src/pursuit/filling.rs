@@ -221,6 +221,7 @@ impl Pursuit {
                     && !Secrets::is_secret_name(&field.name)
                     && field.is_for_dates == dates::is_a_date(&entry.value)
                     && !field.is_taken
+                    && !(wish.kind == Kind::Do && field.holds_a_value)
             };
             let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &boxes));
             if let Some(field) = named.or_else(|| boxes.iter().find(unclaimed).filter(|_| is_the_name)) {
@@ -292,6 +293,23 @@ impl Pursuit {
             && view.screen.keyboard.is_none()
             && !self.secrets.shows_in(text)
             && view.screen.texts.iter().all(|line| Fit::between(text, &line.text).spelled.is_empty())
+    }
+
+    /// Another field of the form, if that has taken the text and the one that was meant has not.
+    pub(super) fn other_field_with_the_text(&self, step: &Step, before: &View) -> Option<Control> {
+        let Step::Type { field: Some(meant), text, .. } = step else { return None };
+        let (old, mut now) = (before.fields(), self.navigator.view.fields());
+        now.retain(|field| Fit::between(text, &field.shown).is_whole());
+        let [taker] = &now[..] else { return None };
+        let was_another = |was: &Field| {
+            was.name == taker.name
+                && was.name != was.shown
+                && was.shown != taker.shown
+                && !was.name.is_empty()
+                && was.name != meant.label
+                && !was.control.bounds.contains(meant.point)
+        };
+        old.iter().any(was_another).then(|| taker.control.clone())
     }
 
     /// Declines a question that has come up in place of the text, which is then typed again.
@@ -388,7 +406,11 @@ impl Pursuit {
     /// Types what the goal says to type.
     pub(super) fn fill(&mut self, entry: &Entry, is_for_all: bool, matcher: &mut Matcher) -> Turn {
         let (view, fields) = (&self.navigator.view, self.navigator.view.fields());
-        let unfilled = fields.iter().filter(|field| !self.is_filled(field));
+        let unfilled = fields.iter().filter(|field| {
+            // A form that the keyboard has moved may pass for another page.
+            let is_it = |(_, step): &(_, Step)| matches!(step, Step::Type { field: Some(old), .. } if old.label == field.name && !old.label.is_empty());
+            !self.is_filled(field) && !self.route.0[self.route.1..].iter().any(is_it)
+        });
         let unfilled = unfilled.min_by_key(|field| !is_for_all && !field.shown.is_empty()).cloned();
         let is_focus_meant = match self.route.0.last() {
             Some((_, Step::Tap(control))) if !entry.name.is_empty() => entry.fits(&control.label) >= SAME_FIELD,

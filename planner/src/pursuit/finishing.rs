@@ -114,6 +114,7 @@ impl Pursuit {
                     each.control.affirms()
                         || repeats_the_verb
                         || saves_the_tick
+                        || has_typed_here && wish.kind == Kind::Do && each.control.label.eq_ignore_ascii_case("send")
                         || has_typed_here
                             && says_the_deed(&each.control)
                             && work.target.control.label != each.control.label,
@@ -209,6 +210,8 @@ impl Pursuit {
                     matches!(wish.kind, Kind::Add | Kind::Rename).then(|| self.press(Step::Enter, wish, matcher))
                 })
             }
+            // In a message's body Enter only starts a line.
+            None if wish.kind == Kind::Do && super::blanks::has_headers(&view) => None,
             None => Some(self.press(Step::Enter, wish, matcher))
                 .filter(|_| view.screen.keyboard.is_some() || is_overlay || wish.kind != Kind::Choose),
         }

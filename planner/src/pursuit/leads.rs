@@ -76,6 +76,10 @@ impl Pursuit {
         let open = view.controls.iter().filter(|tab| tab.is_in_the_bottom_bar() && is_the_open_tab(tab, view));
         self.progress.tabs_seen.extend(open.map(|tab| Move::Tap(tab.key())));
         let (mut leads, menu): (Vec<(Move, f32)>, _) = (Vec::new(), self.open_menu());
+        let names = wish.names - self.context(wish).spent - wish.new_words();
+        let lacks_a_name = wish.kind != Kind::Add
+            && !names.is_empty()
+            && reading.candidates.iter().all(|each| each.item.is_none() && !each.fit.spelled.holds(names));
         for candidate in &reading.candidates {
             let (control, is_hinted) =
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
@@ -104,6 +108,13 @@ impl Pursuit {
                 }
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if self.progress.languages.has(control) && candidate.fit.spelled.is_empty() && !is_hinted => 0.0,
+                () if self.turns_the_page(control) => {
+                    if lacks_a_name || !may_commit {
+                        LIKELY / 2.0
+                    } else {
+                        CURIOSITY
+                    }
+                }
                 () if self.is_the_apps_icon(control) => PART_OF_THE_APP,
                 () if !candidate.is_safe_to_open() || control.is_a_speck() => 0.0,
                 () if let Some(menu) = menu.filter(|menu| menu.rows.contains(&control.key())) => {
@@ -210,7 +221,14 @@ impl Pursuit {
             && left == wish.item
             && (left.meets(wish.names) || left.len() > 1)
             && !reading.candidates.iter().any(has_a_lead);
+        let has_a_sure_row = |each: &Candidate| {
+            each.lead() >= SURE
+                || each.fit.precision() == 1.0 && each.fit.spelled.meets(wish.content()) && each.toggle.is_none()
+        };
         let usual = if is_a_list && seeks_an_item {
+            REST_OF_THE_LIST
+        } else if view.is_drawer() && !reading.candidates.iter().any(has_a_sure_row) {
+            // The rest of a drawer costs one stroke, and a wrong guess two taps.
             REST_OF_THE_LIST
         } else if is_more_likely {
             LIKELY
@@ -223,12 +241,16 @@ impl Pursuit {
             unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
         };
         let below = reading.below.max(usual) * if view.is_full() { 1.0 } else { 0.1 };
+        // A list in a box of its own may go on where the page does not.
+        let rows = view.controls.iter().filter(|row| row.role == Role::Row).count();
+        let may_go_on = lacks_a_name && is_root && rows >= 3 && !view.is_full() && view.screen.overlay.is_none();
+        let below = if may_go_on { below.max(PART_OF_THE_APP) } else { below };
         let has_pager = view
             .screen
             .elements
             .iter()
             .any(|element| element.role == Role::Region && element.affords(Affordance::Swipe));
-        let (page, may_scroll) = (view.page, view.may_scroll());
+        let (page, may_scroll) = (view.page, view.may_scroll() || may_go_on);
         let has_back_failed = self.navigator.barred.iter().any(|(_, made)| *made == Move::Back);
         let others = [
             (Move::Scroll(Direction::Up), may_scroll && is_root, 2.0 * CURIOSITY),

@@ -13,6 +13,7 @@ mod following;
 mod leads;
 mod menus;
 mod opening;
+mod paging;
 mod reading;
 mod rows;
 mod scales;
@@ -387,6 +388,10 @@ impl Pursuit {
                 Ok(Next::Done(String::new()))
             }
             Intent::Permit(_, wish) => Ok(self.refine(vec![Intent::Wish(wish.clone())])),
+            &Intent::ScrollToEnd(toward) if self.navigator.can_scroll(toward) => {
+                Ok(Step::Scroll(toward).because("the goal says so"))
+            }
+            Intent::ScrollToEnd(toward) => Ok(Next::Done(format!("it scrolls {toward} no further"))),
             Intent::Unfold => Ok(self.unfold(matcher)),
             Intent::Plain(step) => Ok(self.plain(step, matcher)),
             Intent::Unclear(cause) => Ok(Next::Stuck((*cause).into())),
@@ -432,6 +437,9 @@ impl Pursuit {
                 Some(declining)
             }
             (Aim::Type(_), _) if !has_changed || self.has_missed_its_field(step, before) => self.judge_lost_text(),
+            (Aim::Type(_), _) if let Some(other) = self.other_field_with_the_text(step, before) => {
+                Some(self.fail(format!("the text went into {other}, so the form was not sent")))
+            }
             (Aim::Type(name), _) if let Some(again) = self.retyping(step) => {
                 Some(self.take(again, Aim::Type(name), "the field has kept its old text"))
             }

@@ -136,7 +136,10 @@ impl Pursuit {
             let says_more = each.fit.spelled.meets(left)
                 || (says_it_all && !tapped.fit.spelled.holds(wish.content()))
                 || (each.fit.is_exact() && !tapped.fit.is_exact());
+            let is_its_heading = each.control.role == Role::Text
+                && headings(&view.screen).any(|heading| heading.bounds == each.control.bounds);
             says_more
+                && !is_its_heading
                 && before
                     .control(&each.control.key())
                     .is_none_or(|old| old.key() == control.key() && old.bounds != each.control.bounds)
@@ -186,7 +189,8 @@ impl Pursuit {
         let is_a_lucky_icon = tapped.label.is_icon
             && self.progress.tried.len() > LONG_SEARCH
             && wish.fit(&control.label).spelled.is_empty()
-            && !shown.meets(wish.content() - wish.fit(SAY_NOTHING).spelled);
+            && !headings(&view.screen)
+                .any(|heading| wish.fit(&heading.label).meant().meets(wish.content() - wish.fit(SAY_NOTHING).spelled));
         (!is_barred
             && !is_a_lucky_icon
             && !is_unnamed

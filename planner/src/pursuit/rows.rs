@@ -70,6 +70,19 @@ pub(super) fn may_name_item(wish: &Wish, text: &str) -> bool {
 
 /// The row or card that a repeated control, or an icon in a row, belongs to.
 pub(super) fn owner<'a>(control: &Control, view: &'a View) -> Option<&'a Control> {
+    // An icon that was not named in the other rows still belongs where its neighbours do.
+    let is_next_to_it = |other: &&Control| {
+        control.is_icon
+            && other.is_icon
+            && control.percent[1] > 12
+            && other.bounds.is_level_with(control.bounds)
+            && other.bounds.gap_across(control.bounds) < 2 * control.bounds.height()
+    };
+    owner_by_itself(control, view)
+        .or_else(|| view.controls.iter().filter(is_next_to_it).find_map(|other| owner_by_itself(other, view)))
+}
+
+fn owner_by_itself<'a>(control: &Control, view: &'a View) -> Option<&'a Control> {
     let twins = || view.controls.iter().filter(|other| other.label == control.label && other.role == control.role);
     let is_repeated = twins().count() > 1 && matches!(control.role, Role::Icon | Role::Button | Role::Link);
     let title = heading(&view.screen).map(|title| title.bounds);

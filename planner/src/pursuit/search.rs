@@ -1,7 +1,7 @@
 //! Best-first search for what a wish asks for. It opens, scrolls and goes back, and changes nothing.
 
 use tapsight_matching::Matcher;
-use tapsight_screen::{Direction, Role};
+use tapsight_screen::{Direction, Rect, Role};
 
 use super::candidates::{Candidate, LIKELY};
 use super::reading::{self, Reading};
@@ -71,6 +71,14 @@ impl Pursuit {
     pub(super) fn search(&mut self, wish: &Wish, may_commit: bool, matcher: &mut Matcher) -> Turn {
         if self.progress.visits.is_empty() && self.context(wish).item.is_none() {
             self.recall(wish)?;
+        }
+        // A search box in the bar that shows the query is no title.
+        let view = &mut self.navigator.view;
+        if self.progress.query_box.zip(view.title()).is_some_and(|(query, title)| query.contains(title.point))
+            && view.screen.live_texts().filter(|line| wish.fit(&line.text).spelled.meets(wish.names)).count() > 1
+            && self.progress.item.is_none()
+        {
+            view.own_heading = Some(String::new());
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());
         // The page stays the item's when its heading has scrolled away.
@@ -151,6 +159,27 @@ impl Pursuit {
         let has_a_lead = |each: &Candidate| {
             each.item.is_some() || each.fit.spelled.holds(wish.item - wish.item_kinds) || each.is_target(wish, view)
         };
+        // A search icon that has brought up the keyboard vouches for its box, seen or not.
+        if view.screen.keyboard.is_some()
+            && context.way.last().is_some_and(|last| last == "search")
+            && !matches!(wish.kind, Kind::Add | Kind::Search)
+            && !reading.candidates.iter().any(|each| each.item.is_some())
+            && !view
+                .fields()
+                .iter()
+                .any(|field| field.is_search_box(&view.controls) && field.searches_other_than(wish, wish.item_kinds))
+        {
+            let bar = Rect { bottom: view.screen.height as i32 / 10, ..view.screen.bounds() };
+            progress.query_box = Some(
+                view.fields()
+                    .iter()
+                    .find(|field| field.is_search_box(&view.controls))
+                    .map_or(bar, |field| field.control.bounds),
+            );
+            return Some(
+                Step::Type { field: None, text: name.clone(), erase: 0 }.because("the app's search may find it"),
+            );
+        }
         // What is opened may as well be a part of the app, which its search does not find.
         let field = view.fields().into_iter().find(|field| field.is_search_box(&view.controls))?;
         let kind = wish.item_kinds - context.spent;
@@ -222,6 +251,7 @@ impl Pursuit {
         let reason = match () {
             () if self.navigator.is_the_way_back(control) => "it leads back".into(),
             () if self.is_way_out(control) => "it stands in the way".into(),
+            () if !is_hold && self.turns_the_page(control) => format!("{sought:?} may be on another page"),
             () if is_hold => "holding it may show what can be done with it".into(),
             () if !candidate.is_safe_to_open() && text.is_none() && !self.is_the_apps_icon(control) => return None,
             () if candidate.is_item() => "the goal names it".into(),
@@ -235,8 +265,8 @@ impl Pursuit {
             && candidate.fit.spelled.len() > 1;
         self.pass_gate(&step, matcher, |_, _, _| is_only_a_name).ok()?;
         let mut looked = candidate.clone();
-        if self.is_way_out(control) {
-            // A notice changes nothing about where the way leads.
+        if self.is_way_out(control) || self.turns_the_page(control) {
+            // Neither changes anything about where the way leads.
             (looked.after, looked.score.way) = (self.context(wish), 1.0);
         }
         Some(self.take(text.map_or(step, Step::Tap), Aim::Look(Box::new(looked)), reason))

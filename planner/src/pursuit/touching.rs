@@ -8,6 +8,16 @@ use crate::goal::{Gesture, Intent, Wish};
 use crate::terms::{is_in, units};
 use crate::{Control, Move, Next, Step};
 
+/// To touch "the address" is to touch the link after "Address:".
+fn link_after(caption: &Control, controls: &[Control]) -> Option<Control> {
+    let is_after = |link: &&Control| {
+        link.role == Role::Link
+            && link.point.x > caption.point.x
+            && (link.bounds.top..link.bounds.bottom).contains(&caption.point.y)
+    };
+    controls.iter().find(is_after).filter(|_| caption.role == Role::Text && caption.label.contains(':')).cloned()
+}
+
 impl Pursuit {
     /// Each place where quoted words stand in running text, where they may be a link. The exact spelling comes first.
     fn words_in_text(&self, quoted: &str) -> Vec<Control> {
@@ -31,11 +41,32 @@ impl Pursuit {
         let is_whole = |found: &tapsight_matching::Candidate| quoted.is_none() || found.basis < Basis::Part;
         let named = match &outcome {
             Match::Found(found) if is_whole(found) => Some(Control::for_element(&found.element, &view.screen)),
+            // "A star" is any of them.
+            Match::Ambiguous(equals)
+                if phrase.split_once(' ').is_some_and(|(article, _)| is_in("a an any", article)) =>
+            {
+                equals
+                    .iter()
+                    .find(|each| is_whole(each))
+                    .map(|first| Control::for_element(&first.element, &view.screen))
+            }
             Match::Ambiguous(equals) if equals.iter().all(is_whole) => {
                 return Ok(Next::Stuck(outcome.explain(&format!("{phrase:?}"))));
             }
+            // On a screen with one thing, "the button" is that thing, whatever it was taken for.
+            Match::NotFound(_)
+                if matches!(&units(phrase)[..], [kind] if is_in("button link", kind))
+                    && let [only] = view
+                        .controls
+                        .iter()
+                        .filter(|each| !each.label.is_empty() && !each.is_icon)
+                        .collect::<Vec<_>>()[..] =>
+            {
+                Some(only.clone())
+            }
             _ => None,
         };
+        let named = named.map(|control| link_after(&control, &view.controls).unwrap_or(control));
         let in_text = quoted.map(|quoted| self.words_in_text(quoted)).unwrap_or_default();
         let Some(control) = named.into_iter().chain(in_text).find(|control| !self.has_tried(Move::Tap(control.key())))
         else {

@@ -53,6 +53,15 @@ impl Default for Visit {
 impl Pursuit {
     /// Carries what a tap has accounted for over to the screen that it opened.
     pub(super) fn arrive(&mut self, tapped: &Candidate, before: &View, has_changed: bool) {
+        if has_changed && super::paging::is_the_next_page(&tapped.control, before) {
+            // The next page of a list passes for the same page, whose arrow and whose end are new all the same.
+            let (page, again) = (
+                self.navigator.view.page,
+                [Move::Tap(tapped.control.key()), Move::Scroll(tapsight_screen::Direction::Down)],
+            );
+            again.into_iter().for_each(|made| _ = self.progress.tried.remove(&(page, made)));
+            self.progress.visits.entry(page).or_default().scrolls = 0;
+        }
         self.note_section(tapped, before);
         self.note_menu(tapped, before, tapped.score.target > tapped.score.way);
         let inherited = self.progress.inherited.get(&tapped.control.key()).filter(|_| before.is_drawer());

@@ -277,7 +277,11 @@ impl Agent {
             .closing_step()
             .filter(|step| ending.is_none() && tell(&step.to_string(), "to close what was opened").is_continue())
         {
-            history.push(TakenStep::of(&self.perform(&Action::for_step(&step, &app))?));
+            match self.perform(&Action::for_step(&step, &app)) {
+                // It has closed by itself.
+                Err(error) if error.is_missed_target() => {}
+                closed => history.push(TakenStep::of(&closed?)),
+            }
         }
         let (ending, secrets) = (ending.unwrap_or(pursuit.ending()), pursuit.secrets().clone());
         Ok(Attempt {

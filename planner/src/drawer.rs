@@ -101,7 +101,10 @@ pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
             && !has_an_icon(row)
     };
     let count = controls.iter().filter(|row| is_a_heading(row)).count();
-    if count >= 2 && 2 * count < controls.len() {
+    // With nothing between them they head no groups, and are the rows themselves.
+    let named: Vec<_> = controls.iter().filter(|row| !row.is_icon && !row.label.is_empty()).collect();
+    let has_groups = !named.windows(2).any(|pair| pair.iter().all(|row| is_a_heading(row)));
+    if count >= 2 && 2 * count < controls.len() && has_groups {
         controls.retain(|row| !is_a_heading(row));
     }
 }
@@ -118,7 +121,7 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     for row in controls.iter_mut().filter(is_in_the_list).filter(|_| !is_a_form) {
         let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
-        if row.role == Role::Field && !is_a_box || row.role == Role::Text && is_short {
+        if row.role == Role::Field && !is_a_box || matches!(row.role, Role::Text | Role::Tab) && is_short {
             row.role = Role::Row;
         }
     }

@@ -80,8 +80,11 @@ pub(super) fn intents(clause: &[Token]) -> Vec<Intent> {
             .unwrap_or(thing);
         return vec![wish(Wish::new(Kind::Toggle, std::slice::from_ref(verb), thing, std::slice::from_ref(state)))];
     }
-    if let Some(plainer) = reworded(clause).or_else(|| blank_form(clause)) {
+    if let Some(plainer) = reworded(clause) {
         return intents(&plainer);
+    } else if let Some(thing) = blank_form(clause) {
+        let thing = [&[Token::word("a")], thing].concat();
+        return vec![wish(Wish::new(Kind::Add, &[Token::word("add")], &thing, &[]))];
     }
     let known = VERBS.iter().find_map(|&(phrases, verb)| Some((verb, strip(clause, phrases)?.1)));
     let (verb, object) = known.filter(|(_, object)| !object.is_empty()).unwrap_or_else(|| {
@@ -258,8 +261,8 @@ fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
     }
 }
 
-/// "Open the form for a new list" as "add a list", which with no value given ends in that form.
-fn blank_form(clause: &[Token]) -> Option<Vec<Token>> {
+/// The "list" of "open the form for a new list". To add one with no value given ends in that form.
+fn blank_form(clause: &[Token]) -> Option<&[Token]> {
     let (_, place) = strip(clause, "open the,go to the,show the,show me the")?;
     let said_first = "form for a new,page for a new";
     let thing = match (strip(place, said_first), place) {
@@ -267,7 +270,7 @@ fn blank_form(clause: &[Token]) -> Option<Vec<Token>> {
         (_, [new, thing @ .., form]) if new.is("new") && form.is("form") => thing,
         _ => return None,
     };
-    matches!(thing, [kind] if !kind.is_name()).then(|| [&[Token::word("add"), Token::word("a")], thing].concat())
+    ((1..=2).contains(&thing.len()) && !thing.iter().any(Token::is_name)).then_some(thing)
 }
 
 /// The stops of "Settings > Display > Theme" before its last, and that one.

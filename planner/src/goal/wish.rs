@@ -201,8 +201,13 @@ impl Wish {
             name.first().filter(|_| start > 0 || is_named_after),
             name.last().filter(|_| start > 0 || (self.kind == Kind::Open && name[0].is_name())),
         ];
+        // So may two words before its name, as in "the shopping list Weekend".
+        let second = name.get(1).filter(|_| {
+            start > 0 && !name[0].is_name() && name.get(2).is_some_and(|next| next.is_name() && !next.is_number())
+        });
         let kinds = ends
             .into_iter()
+            .chain([second])
             .flatten()
             .filter(|token| !token.is_name() && !token.is("first last next previous"))
             .map(|token| self.fit(&token.text).spelled);

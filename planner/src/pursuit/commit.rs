@@ -57,6 +57,19 @@ pub(super) struct Work {
     pub is_at_the_end: bool,
 }
 
+impl Work {
+    /// Whether only a setting's name was touched, and the name or number that it is to get has gone nowhere. That may
+    /// well show somewhere on the screen.
+    pub(super) fn has_withheld_its_value(&self, wish: &Wish) -> bool {
+        let is_a_bare_touch = |check: &Check| matches!(check, Check::Used { control, .. } if !wish.fit(&control.label).meant().meets(wish.values));
+        wish.kind == Kind::Choose
+            && wish.values.meets(wish.names)
+            && self.typed.is_empty()
+            && self.evidence.is_empty()
+            && matches!(&self.checks[..], [only] if is_a_bare_touch(only))
+    }
+}
+
 impl Pursuit {
     /// Uses the target. `None` if the gate forbids it.
     pub(super) fn commit(&mut self, wish: &Wish, target: &Candidate, matcher: &mut Matcher) -> Option<Next> {

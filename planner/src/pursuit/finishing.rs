@@ -33,7 +33,7 @@ impl Pursuit {
         let has_typed_here = work.is_unsent
             && (has_scrolled_on
                 || work.as_typed.as_ref().is_some_and(|typed| typed.fingerprint == view.fingerprint)
-                    && wish.kind == Kind::Do
+                    && (wish.kind == Kind::Do || work.origin.fields().len() > 1)
                 || fields.iter().any(shows_a_value)
                 || fields.iter().any(|field| self.filled.contains(&(view.page, field.control.key()))));
         let is_left_to_the_goal =
@@ -73,6 +73,7 @@ impl Pursuit {
             || lacks_a_name
             || self.has_a_wrong_input(wish)
             || lacks_its_name
+            || work.has_withheld_its_value(wish)
             || is_empty_form
             || is_incomplete
             || work.confirmations == MAX_CONFIRMATIONS

@@ -225,6 +225,22 @@ impl Pursuit {
             each.lead() >= SURE
                 || each.fit.precision() == 1.0 && each.fit.spelled.meets(wish.content()) && each.toggle.is_none()
         };
+        // A page of switches is the likeliest place for one more.
+        let is_among_its_like = matches!(wish.kind, Kind::Toggle | Kind::Choose)
+            && reading.candidates.iter().filter(|each| each.toggle.is_some()).count() >= if is_root { 3 } else { 2 };
+        // The scorer reads this page afresh, so a likely way on it says more than the guess that led here.
+        let is_a_likely_way = |each: &Candidate| {
+            each.score.way >= LIKELY
+                && !each.control.is_icon
+                && each.control.role != Role::Text
+                && each.fit.spelled.is_empty()
+                && self
+                    .navigator
+                    .trail
+                    .iter()
+                    .all(|passed| *passed == view.page || !self.navigator.has(*passed, &each.control))
+        };
+        let has_a_likely_way = reading.candidates.iter().any(is_a_likely_way);
         let usual = if is_a_list && seeks_an_item {
             REST_OF_THE_LIST
         } else if view.is_drawer() && !reading.candidates.iter().any(has_a_sure_row) {
@@ -233,9 +249,6 @@ impl Pursuit {
         } else if is_more_likely {
             LIKELY
         } else if is_root {
-            // A page of switches is the likeliest place for one more.
-            let is_among_its_like = matches!(wish.kind, Kind::Toggle | Kind::Choose)
-                && reading.candidates.iter().filter(|each| each.toggle.is_some()).count() >= 3;
             if is_among_its_like { 0.95 } else { 0.05 }
         } else {
             unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
@@ -293,6 +306,8 @@ impl Pursuit {
             .any(|each| each.score.way >= SURE && !visit.context.spent.holds(each.fit.spelled - wish.new_words()))
         {
             visit.promise = visit.promise.max(SURE);
+        } else if is_among_its_like && !wish.is_of_the_item && wish.item_name.is_none() || has_a_likely_way {
+            visit.promise = visit.promise.max(LIKELY);
         }
         let worth = section_below.unwrap_or(if is_its_list { LIKELY } else { below * per_scroll.powi(visit.scrolls) });
         leads.push((

@@ -105,6 +105,8 @@ struct Progress {
     heading_for: Option<(PageId, Move)>,
     /// The steps spent on getting to each move, which bounds them.
     spent: HashMap<(PageId, Move), usize>,
+    /// How often each tap has been made on the way to each move. Going round in a circle repeats one.
+    rounds: HashMap<[(PageId, Move); 2], usize>,
     /// The item of the user's that the wish names, as it stood in its list.
     item: Option<Item>,
     /// The search box into which the item's name was typed to find it.

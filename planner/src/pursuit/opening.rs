@@ -137,7 +137,8 @@ impl Pursuit {
                 || (says_it_all && !tapped.fit.spelled.holds(wish.content()))
                 || (each.fit.is_exact() && !tapped.fit.is_exact());
             let is_its_heading = each.control.role == Role::Text
-                && headings(&view.screen).any(|heading| heading.bounds == each.control.bounds);
+                && (tapped.is_item() && each.fit.spelled.holds(tapped.fit.spelled)
+                    || headings(&view.screen).any(|heading| heading.bounds == each.control.bounds));
             says_more
                 && !is_its_heading
                 && before

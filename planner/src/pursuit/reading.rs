@@ -230,6 +230,17 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             let caption = Some(&control.caption).filter(|_| only_unfolds(control, view) == Some(true));
             let named = caption.map(|caption| wish.fit(caption).spelled & wish.objects).unwrap_or_default();
             let after = Context { spent: after.spent | named, ..after };
+            // A label that has the item's name among other words leaves that name still to be found.
+            let is_only_near = matches!(wish.kind, Kind::Delete | Kind::Rename)
+                && !is_item
+                && !label.supplies(wish).meets(wish.verbs)
+                && wish.item.meets(wish.names)
+                && wish.fit(&label.text).precision() < 1.0;
+            let after = if is_only_near {
+                Context { spent: after.spent - (wish.item - wish.item_kinds - context.spent), ..after }
+            } else {
+                after
+            };
             let own_item = is_item.then_some(control).or(owner);
             let after = own_item.iter().fold(after, |after, item| picking(after, item));
             let mut candidate = Candidate {

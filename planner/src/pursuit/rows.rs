@@ -9,10 +9,12 @@ use crate::scorer::Context;
 use crate::terms::WordSet;
 use tapsight_screen::{Element, Rect, Role};
 
-/// Whether these words are the wish's item, but for one at an end that only says its kind.
+/// Whether these words are the wish's item, but for those at one end that only say its kind.
 pub(super) fn names_item(wish: &Wish, words: WordSet) -> bool {
     let missing = wish.item - words;
-    missing.is_empty() || (missing.len() == 1 && wish.item_kinds.holds(missing) && wish.item.meets(words))
+    let first_name = (wish.item & wish.names).places().next().unwrap_or(0);
+    let is_at_one_end = missing.len() == 1 || missing.places().all(|at| at < first_name);
+    missing.is_empty() || (is_at_one_end && wish.item_kinds.holds(missing) && wish.item.meets(words))
 }
 
 /// A name without the number or the path that its list gives it, as in "3. Milk" and "ada/notes", unless the goal has

@@ -17,6 +17,7 @@ use crate::{Control, Move, Next, Step};
 
 /// A move is given up after this many steps more than its way should have taken.
 const SLACK: usize = 14;
+const MAX_ROUNDS: usize = 2;
 const LOOKS_BEFORE_A_QUERY: usize = 3;
 
 impl Pursuit {
@@ -131,7 +132,10 @@ impl Pursuit {
             let (made, spent) =
                 (way.first.as_ref().unwrap_or(&choice.made), self.progress.spent.entry(key.clone()).or_default());
             *spent += usize::from(way.first.is_some() || choice.made != Move::Scroll(Direction::Down));
-            let is_patient = *spent <= way.length + SLACK;
+            let rounds =
+                self.progress.rounds.entry([key.clone(), (self.navigator.view.page, made.clone())]).or_default();
+            *rounds += usize::from(made.key().is_some_and(|key| self.navigator.view.control(key).is_some()));
+            let is_patient = *spent <= way.length + SLACK && *rounds <= MAX_ROUNDS;
             let step = if is_patient { self.navigator.step_for(made)? } else { None };
             let is_there = way.first.is_none() && step.as_ref().and_then(move_of).as_ref() == Some(made);
             match step.and_then(|step| self.step_toward(wish, &reading, step, is_there && may_commit, matcher)) {

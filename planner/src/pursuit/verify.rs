@@ -258,6 +258,20 @@ impl Pursuit {
             && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name))
     }
 
+    /// Whether a value lies in a form that the search has opened, and that has shown a button to save it.
+    fn has_left_its_form_unsent(&self, wish: &Wish, work: &Work) -> bool {
+        let known = &self.navigator.map.page(self.navigator.view.page).controls;
+        wish.kind == Kind::Choose
+            && work.is_unsent
+            && !work.typed.is_empty()
+            && work.confirmations == 0
+            && self.intents.len() == 1
+            && self.progress.start.as_ref().is_some_and(|start| start.page != work.origin.page)
+            && known
+                .iter()
+                .any(|known| known.control.role == Role::Button && crate::answers::saves(&known.control.label))
+    }
+
     /// The wish's names and numbers that nothing has accounted for.
     fn unused_names(&self, wish: &Wish, work: &Work) -> WordSet {
         let view = &self.navigator.view;
@@ -303,6 +317,10 @@ impl Pursuit {
             && !is_in("edit write", &wish.verb)
         {
             return Err("its form was filled, and nothing was found to send it".into());
+        } else if work.has_withheld_its_value(wish) {
+            return Err(format!("nothing has taken {:?}", wish.say(wish.values)));
+        } else if self.has_left_its_form_unsent(wish, work) {
+            return Err("the field was filled, but its form's button was not pressed".into());
         } else if !unmet.is_empty() {
             return Err(format!("nothing on the screen stands for {:?}", wish.say(unmet)));
         } else if is_form_open && work.typed.is_empty() && work.checks.len() == 1 && work.target.toggle.is_none() {
@@ -423,6 +441,9 @@ impl Pursuit {
                             .any(|now| now.label == control.label && now.bounds.contains(control.point)) =>
                     {
                         Err(format!("{control} does not look chosen"))
+                    }
+                    true if wish.kind == Kind::Open && view.page == before.page && control.role == Role::Text => {
+                        Err(format!("{control} has opened nothing"))
                     }
                     true if wish.kind == Kind::Choose && !self.navigator.trail.contains(&before.page) => {
                         self.is_chosen(control, before, work)

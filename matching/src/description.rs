@@ -95,7 +95,12 @@ impl Region {
         let in_its_row = measured.iter().filter(|(_, each)| is_in_its_row(each)).count();
         let is_upright_count = self.is_start && self.shares[0].is_none();
         measured.retain(|(distance, each)| match are_counted {
-            true => is_upright_count || in_its_row == 1 || is_in_its_row(each),
+            // A count from a corner does not jump to the far side of the screen.
+            true => {
+                is_upright_count
+                    || is_in_its_row(each)
+                    || in_its_row == 1 && Self { is_start: false, ..self }.distance(&each.element, screen).is_some()
+            }
             false => *distance <= least + 0.03,
         });
         if self.is_start {
@@ -153,5 +158,17 @@ fn name_of(colour: Colour) -> &'static str {
         (.., ..260.0) => "blue",
         (.., ..310.0) => "purple",
         _ => "pink",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shade_goes_by_its_own_name_and_by_the_everyday_one() {
+        let (cyan, navy, olive) = (Colour([0, 255, 255]), Colour([0, 0, 128]), Colour([128, 128, 0]));
+        assert!(is_called("aqua", cyan) && is_called("blue", cyan) && is_called("olive", olive));
+        assert!(!is_called("cyan", navy) && !is_called("olive", Colour([255, 255, 0])));
     }
 }

@@ -146,6 +146,9 @@ impl Matcher {
         if let Some(order) = phrase.order {
             candidates = place::pick(candidates, order, slack);
         }
+        if phrase.roles == [Role::Icon] && !phrase.name.is_empty() {
+            candidates.iter_mut().for_each(|each| each.element.point = place::of_its_icon(&each.element));
+        }
         (!candidates.is_empty()).then(|| Match::among(candidates))
     }
 
@@ -153,7 +156,15 @@ impl Matcher {
     fn named(&mut self, scope: Scope, phrase: &Phrase) -> Vec<Candidate> {
         let has_role = |element: &Element| phrase.roles.contains(&element.role);
         if phrase.name.is_empty() {
-            let of_kind = scope.elements().filter(|element| scope.doubt >= Basis::Kind && has_role(element));
+            // One row of a list that is taken for something else would put the count out.
+            let is_one_more_row = |element: &Element| {
+                phrase.order.is_some()
+                    && phrase.roles.contains(&Role::Row)
+                    && place::is_among_rows(element, scope.screen)
+            };
+            let of_kind = scope
+                .elements()
+                .filter(|element| scope.doubt >= Basis::Kind && (has_role(element) || is_one_more_row(element)));
             return of_kind.map(|element| Candidate::new(element.clone(), Basis::Kind, 0.6)).collect();
         }
         let wanted = Wanted::new(&phrase.name);

@@ -1,6 +1,6 @@
 //! Choosing among like elements by where they are.
 
-use tapsight_screen::{Affordance, Direction, Element, Rect};
+use tapsight_screen::{Affordance, Direction, Element, Point, Rect, Role, Screen};
 
 use crate::phrase::{Order, Relation};
 use crate::{Basis, Candidate};
@@ -49,6 +49,38 @@ pub(crate) fn part_of(anchor: &Candidate, relation: Relation) -> Option<Candidat
     let has_text_there = anchor.element.lines.iter().any(|line| part.contains(line.bounds.centre()));
     (part.width().min(part.height()) > 2 * text.height() && !has_text_there && anchor.element.affords(Affordance::Tap))
         .then_some(found)
+}
+
+/// Where the icon of a control with a text is: in the room before that text, or else above it.
+pub(crate) fn of_its_icon(element: &Element) -> Point {
+    let (whole, text) = (element.bounds, place(element));
+    let before = Rect { left: whole.left.max(text.left - 3 * text.height()), right: text.left, ..text };
+    let above = Rect { top: whole.top, bottom: text.top, ..text };
+    let is_centred = (text.centre().x - whole.centre().x).abs() < text.height() / 2;
+    match () {
+        () if element.lines.is_empty() || !element.affords(Affordance::Tap) || element.role == Role::Field => {
+            element.point
+        }
+        () if is_centred && above.height() > 2 * text.height() => above.centre(),
+        () if !is_centred && before.width() > text.height() => before.centre(),
+        () => element.point,
+    }
+}
+
+/// Whether a field or a button has the size of a list's rows, and stands in one unbroken run with them.
+pub(crate) fn is_among_rows(element: &Element, screen: &Screen) -> bool {
+    let (own, height) = (element.bounds, element.bounds.height());
+    let is_alike = |other: &&Element| {
+        matches!(other.role, Role::Row | Role::Field | Role::Button)
+            && !other.lines.is_empty()
+            && (other.bounds.height() - height).abs() * 5 < height
+            && (other.bounds.width() - own.width()).abs() < height
+    };
+    let alike: Vec<_> = screen.elements.iter().filter(is_alike).collect();
+    let mut runs = alike.chunk_by(|a, b| a.bounds.gap_down(b.bounds).abs() * 8 < height);
+    runs.any(|run| {
+        run.contains(&element) && 3 * run.iter().filter(|each| each.role == Role::Row).count() > 2 * run.len()
+    })
 }
 
 /// The nearest, with any that are as near give or take `slack`.

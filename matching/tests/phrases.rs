@@ -204,3 +204,13 @@ fn a_near_thing_or_an_opposite_is_never_acted_on() {
         assert_eq!(nearest[0].element.label, label);
     }
 }
+
+#[test]
+fn a_rows_icon_is_touched_before_its_text_and_a_row_seen_as_a_field_is_counted() {
+    let mut screen = list();
+    screen.elements[0].role = Role::Field;
+    screen.elements[3].lines[0].bounds.left = 160;
+    assert_eq!(found(&screen, "the third option"), Some(("Travel".into(), 2)));
+    let icon = Matcher::without_meaning().find(&screen, "the Groceries icon");
+    assert!(icon.element().unwrap().point.x < 160);
+}

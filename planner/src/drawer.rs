@@ -170,6 +170,7 @@ mod tests {
         };
         assert_eq!(left(&["LIBRARY", "Books", "FAQ", "ACCOUNT", "Profile"]), ["Books", "FAQ", "Profile"]);
         assert_eq!(left(&["BOOKS", "PROFILE", "Ada"]).len(), 3);
+        assert_eq!(left(&["BOOKS", "SHELVES", "Ada", "Help", "Log out"]).len(), 5);
     }
 
     #[test]

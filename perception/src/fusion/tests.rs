@@ -105,3 +105,32 @@ fn a_field_around_a_checkbox_or_in_line_with_a_lists_rows_is_none() {
     let role = |left| fused(list(), vec![line("Milk", 40, 220), line("Eggs", left, 380)]).elements[1].role;
     assert_eq!([role(40), role(90)], [Role::Row, Role::Field]);
 }
+
+#[test]
+fn two_bars_are_the_menu_in_the_top_bars_corner_and_a_handle_in_a_list() {
+    let named = |top| {
+        let mut icon = [Element::new(Role::Icon, Rect::new(980, top, 1040, top + 60))];
+        icon[0].icon = Some("drag handle".into());
+        naming::name_the_bars_menu(&mut icon, Rect::new(0, 0, 1080, 2400));
+        icon[0].icon.clone().unwrap()
+    };
+    assert_eq!([named(100), named(600)], ["menu", "drag handle"]);
+}
+
+#[test]
+fn a_first_line_in_its_own_colour_is_a_title_and_no_part_of_the_next() {
+    let parts = |ink: [u8; 3]| {
+        let paint = |x: u32, y: u32| {
+            image::Rgb(if x % 8 > 2 {
+                [255; 3]
+            } else if y < 140 {
+                ink
+            } else {
+                [0; 3]
+            })
+        };
+        let lines = vec![line("Train times", 40, 100), line("Weekdays at seven", 40, 145)];
+        paragraphs::apart_from_its_title(lines, &RgbImage::from_fn(500, 300, paint).into()).len()
+    };
+    assert_eq!([parts([0, 0, 0]), parts([20, 120, 230])], [1, 2]);
+}

@@ -49,6 +49,12 @@ fn sentences_are_read_as_their_intents() {
         ("set the motto to Walk in the park", &["Choose motto walk park [the motto=Walk in the park]"]),
         ("go to the form for a new guest", &["Add guest"]),
         ("open the new message", &["Open new message"]),
+        ("go to the form for a new shopping list", &["Add shopping list"]),
+        ("open Settings > Display -> Theme", &["Tap Settings", "Tap Display", "Open theme"]),
+        ("type \"Ada\" in capital letters into Name", &["Fill Name=ADA"]),
+        ("scroll to the bottom of the page", &["ScrollToEnd(Down)"]),
+        ("look through the list and tap the file named \"Notes\"", &["Tap \"Notes\""]),
+        ("make the note Ideas private", &["Toggle private note ideas"]),
         ("deny the permission", &["Permit false"]),
         ("In the settings, turn on Wi-Fi", &["Open settings", "Toggle wi fi"]),
         ("look up Ada in the contacts using search", &["Open contacts", "Search ada [search=Ada]"]),
@@ -105,6 +111,8 @@ fn an_items_setting_is_told_from_the_item_and_a_new_name_from_the_way() {
     let of_an_item = wish("set the weight of the parcel Old books to 4");
     assert!(of_an_item.is_of_the_item && of_an_item.say(of_an_item.item) == "parcel old books");
     assert!(!wish("set the size of the font to 14").is_of_the_item);
+    let of_two_words = wish("delete the shopping list Weekend");
+    assert_eq!(of_two_words.say(of_two_words.item_kinds), "shopping list");
     let new = wish("add a list called Garden tools");
     assert_eq!(new.say(new.new_words()), "garden tools");
 }
@@ -139,6 +147,8 @@ fn what_is_no_goal_is_refused_and_what_is_unclear_says_why() {
     for (sentence, cause) in [
         ("open lists and rename Rent", "new name"),
         ("set Amount to", "value is missing"),
+        ("type the number of pages into Size", "describes a text"),
+        ("enter a town that starts with \"B\"", "describes a text"),
         ("if it rains, stay in", "condition"),
     ] {
         assert!(sentence.parse::<Goal>().unwrap().unclear_part().unwrap().contains(cause), "{sentence}");

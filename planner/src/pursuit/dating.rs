@@ -1,13 +1,14 @@
 //! Setting a date or a time: by the calendar that its field opens, or else typed as the field wants it.
 
 use chrono::{Datelike, NaiveDate};
-use tapsight_screen::{Point, Rect};
+use tapsight_screen::{Point, Rect, Role};
 
 use super::{Aim, Pursuit};
+use crate::answers::saves;
 use crate::calendar::Calendar;
 use crate::dates::{self, months_between};
 use crate::form::Field;
-use crate::goal::{Intent, Wish};
+use crate::goal::{Intent, Kind, Wish};
 use crate::{Control, Next, Step};
 
 /// A month that is further off is typed, where the field takes keys.
@@ -76,6 +77,22 @@ impl Pursuit {
         work.context.spent |= wish.fit(&said).spelled;
         work.typed.push(said.clone());
         work.is_unsent = true;
+        self.progress.dating = Some(Dating { said, field: None, stage: Stage::Opened, year: 0 });
+        self.set_date()
+    }
+
+    /// Takes up a calendar that the search has opened by the setting's own name.
+    pub(super) fn use_found_calendar(&mut self, wish: &Wish) -> Option<Next> {
+        let said = wish
+            .entries
+            .iter()
+            .find(|entry| wish.kind == Kind::Choose && dates::is_a_date(&entry.value))?
+            .value
+            .clone();
+        let context = self.context(wish);
+        let is_its_own = wish.fit(context.way.last()?).spelled.meets(wish.objects - wish.names)
+            && context.spent.holds(wish.objects - wish.item_kinds);
+        Calendar::on(&self.navigator.view.screen).filter(|_| is_its_own)?;
         self.progress.dating = Some(Dating { said, field: None, stage: Stage::Opened, year: 0 });
         self.set_date()
     }
@@ -161,6 +178,15 @@ impl Pursuit {
                 None
             }
             (None, Some((_, Intent::Fill(_, false)))) => Some(Next::Done(evidence)),
+            (None, Some((_, Intent::Wish(wish)))) if dating.field.is_none() => {
+                let is_ours =
+                    wish.must_finish || self.progress.start.as_ref().is_some_and(|start| start.page != view.page);
+                let has_a_button = view.controls.iter().any(|each| each.role != Role::Text && saves(&each.label));
+                if is_ours && has_a_button {
+                    self.refine(vec![Intent::Send]);
+                }
+                Some(Next::Done(evidence))
+            }
             _ => None,
         }
     }

@@ -1,7 +1,7 @@
-//! Which value goes into which field, and sending a form that the goal filled outright.
+//! Which value goes into which field.
 
 use tapsight_matching::{Match, Matcher, describes_a_place};
-use tapsight_screen::{Role, TextLine};
+use tapsight_screen::Role;
 
 use super::candidates::RELATED;
 use super::rows::has_arrow;
@@ -18,9 +18,6 @@ const ALIKE: f32 = 0.45;
 
 /// With one of these in its name, a field wants a value once more.
 const AGAIN: &str = "again confirm confirmation repeat retype reenter verify";
-
-/// Less than this before a value is a unit or a country's code.
-const MIN_OLD_TEXT: usize = 3;
 
 /// How well a value's own form suits a field of this name or content: digits go where digits are or are asked for.
 fn suits(value: &str, field: &Field) -> f32 {
@@ -89,19 +86,6 @@ impl Pursuit {
             return self.open_date_field(field, value);
         }
         self.take(field.fill(value), Aim::Type(field.control.to_string()), reason)
-    }
-
-    /// The step that replaces a field's text after all, if old text that was not seen now stands before the new.
-    pub(super) fn retyping(&self, step: &Step) -> Option<Step> {
-        let Step::Type { field: Some(typed_into), text, erase: 0 } = step else { return None };
-        let field = self
-            .navigator
-            .view
-            .fields()
-            .into_iter()
-            .find(|field| field.control.bounds.overlap(typed_into.bounds) > 0.5)?;
-        let kept = field.shown.trim_start_matches(&field.name).strip_suffix(text.as_str())?;
-        (kept.chars().filter(|c| c.is_alphanumeric()).count() >= MIN_OLD_TEXT).then(|| field.fill(text))
     }
 
     /// Types one of the wish's values, which accounts for its words and for those of the field's name.
@@ -279,68 +263,6 @@ impl Pursuit {
         Some(self.type_value(wish, &field, &value, "the goal gives its value"))
     }
 
-    /// Keys that no field takes may still scroll the page. Then no keyboard has come up, and the text shows nowhere.
-    pub(super) fn has_missed_its_field(&self, step: &Step, before: &View) -> bool {
-        let (Step::Type { field: Some(field), text, .. }, view) = (step, &self.navigator.view) else { return false };
-        let text_of = |view: &View| {
-            let lines = view.screen.live_texts().filter(|line| field.bounds.contains(line.bounds.centre()));
-            lines.map(|line| line.text.clone()).collect::<String>()
-        };
-        let is_as_it_was = !text_of(view).is_empty() && text_of(view) == text_of(before);
-        let has_gone = field.label.is_empty()
-            && view.controls.iter().all(|now| now.role != Role::Field || !now.bounds.contains(field.point));
-        (is_as_it_was || has_gone)
-            && view.screen.keyboard.is_none()
-            && !self.secrets.shows_in(text)
-            && view.screen.texts.iter().all(|line| Fit::between(text, &line.text).spelled.is_empty())
-    }
-
-    /// Another field of the form, if that has taken the text and the one that was meant has not.
-    pub(super) fn other_field_with_the_text(&self, step: &Step, before: &View) -> Option<Control> {
-        let Step::Type { field: Some(meant), text, .. } = step else { return None };
-        let (old, mut now) = (before.fields(), self.navigator.view.fields());
-        now.retain(|field| Fit::between(text, &field.shown).is_whole());
-        let [taker] = &now[..] else { return None };
-        let was_another = |was: &Field| {
-            was.name == taker.name
-                && was.name != was.shown
-                && was.shown != taker.shown
-                && !was.name.is_empty()
-                && was.name != meant.label
-                && !was.control.bounds.contains(meant.point)
-        };
-        old.iter().any(was_another).then(|| taker.control.clone())
-    }
-
-    /// Declines a question that has come up in place of the text, which is then typed again.
-    pub(super) fn decline_interruption(&mut self, step: &Step, before: &View) -> Option<Next> {
-        let (Step::Type { field: Some(field), .. }, view) = (step, &self.navigator.view) else { return None };
-        let is_new = |line: &&TextLine| before.screen.texts.iter().all(|old| old.text != line.text);
-        view.screen
-            .live_texts()
-            .filter(is_new)
-            .find(|line| line.text.ends_with('?') && view.screen.keyboard.is_none())?;
-        let no = view.controls.iter().find(|each| each.declines() && before.control(&each.key()).is_none())?.clone();
-        self.progress.tried.insert((view.page, Move::Tap(no.key()))).then_some(())?;
-        self.filled.remove(&(before.page, field.key()));
-        self.changes.0.pop();
-        Some(Step::Tap(no).because("a question has come in the way"))
-    }
-
-    /// Goes on with the search if the first field that was typed into turns out to be none.
-    pub(super) fn judge_lost_text(&mut self) -> Option<Next> {
-        let has_no_keyboard = self.navigator.view.screen.keyboard.is_none();
-        match self.progress.work.take_if(|work| has_no_keyboard && work.checks.is_empty() && work.typed.len() == 1) {
-            Some(work) => {
-                let target = Some(&work.target.control).filter(|target| target.role == Role::Field);
-                self.progress.tried.extend(target.map(|field| (work.origin.page, Move::Tap(field.key()))));
-                self.changes.0.pop();
-                None
-            }
-            None => Some(self.fail("the text did not appear on the screen".into())),
-        }
-    }
-
     /// Signs in with the user's values where a form with a password bars the way.
     pub(super) fn pass_form(&mut self, wish: &Wish, matcher: &mut Matcher) -> Option<Next> {
         let (view, fields) = (&self.navigator.view, self.navigator.view.fields());
@@ -460,79 +382,6 @@ impl Pursuit {
                 Ok(self.take(Step::Tap(caption.control.clone()), Aim::Look(Box::new(caption)), "it may be the field"))
             }
             None => self.search(&wish, false, matcher),
-        }
-    }
-
-    /// Sends the form that shows, because the goal says so or because it bars the way.
-    pub(super) fn send(&mut self, matcher: &mut Matcher) -> Next {
-        let (controls, fields) = (&self.navigator.view.controls, self.navigator.view.fields());
-        // A button that perception took for text is still the one short label under the last field.
-        let below = || {
-            let last = fields.last()?.control.bounds;
-            let is_below = |control: &&Control| {
-                control.point.y > last.bottom
-                    && !control.declines()
-                    && fields.iter().all(|field| field.name != control.label)
-            };
-            let mut short = controls.iter().filter(is_below);
-            short
-                .next()
-                .filter(|only| short.next().is_none() && (1..=2).contains(&only.label.split_whitespace().count()))
-        };
-        let step = match sender(controls, &fields) {
-            None if self.navigator.should_hide_keyboard() => {
-                return Step::HideKeyboard.because("it may cover the form's button");
-            }
-            found => found.or_else(below).cloned().map_or(Step::Enter, Step::Tap),
-        };
-        self.progress.is_passing_a_form = false;
-        let said = self.intents.front().map(|(said, _)| said.clone()).unwrap_or_default();
-        let is_asked_for = |this: &Self, harm: &str, matcher: &mut Matcher| {
-            matches!(this.intents.front(), Some((_, Intent::Send)))
-                && this.brief.policy.harm_in(&said, matcher) == Some(harm)
-        };
-        match self.pass_gate(&step, matcher, is_asked_for) {
-            Err(refusal) => self.fail(refusal),
-            Ok(()) => self.take(
-                step.clone(),
-                Aim::Finish(step.control().map_or("Enter".into(), Control::to_string)),
-                "it sends the form",
-            ),
-        }
-    }
-
-    pub(super) fn judge_sending(
-        &mut self,
-        button: &str,
-        before: &View,
-        has_changed: bool,
-        is_the_intent: bool,
-    ) -> Option<Next> {
-        let view = &self.navigator.view;
-        let asks_again = super::complaints::is_same_form(view, before)
-            && view.fields().iter().any(|field| Secrets::is_secret_name(&field.name));
-        if let Some(complaint) = self.complaint(before) {
-            return Some(self.fail(format!("the form was sent, and the app answers {complaint:?}")));
-        }
-        let evidence = format!("{button} was pressed, and the app went on");
-        match &mut self.progress.work {
-            Some(work) => {
-                (work.is_unsent, work.confirmations) = (false, work.confirmations + 1);
-                work.checks.push(super::verify::Check::Sent {
-                    button: button.to_owned(),
-                    form: Box::new(before.clone()),
-                    has_changed,
-                });
-                None
-            }
-            None if !has_changed || asks_again => {
-                Some(self.fail("the form was sent, and is still there; check its values".into()))
-            }
-            None => {
-                // Signing in on the way is no part of what the goal asks for.
-                self.changes.1 = if is_the_intent { self.changes.1 } else { self.changes.0.len() };
-                is_the_intent.then_some(Next::Done(evidence))
-            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod dating;
 mod filling;
 mod finishing;
 mod following;
+mod landing;
 mod leads;
 mod menus;
 mod opening;
@@ -19,6 +20,7 @@ mod rows;
 mod scales;
 mod search;
 mod sections;
+mod sending;
 mod slots;
 mod stepping;
 #[cfg(test)]

@@ -26,7 +26,7 @@ pub(super) fn is_the_next_page(control: &Control, view: &View) -> bool {
                     && !is_in("previous prev next first last page", word)
             })
     };
-    level().find(|each| is_an_arrow(each)) == Some(control)
+    is_an_arrow(control) && level().find(|each| is_an_arrow(each)) == Some(control)
         && !control.is(State::Disabled)
         && !level().any(is_a_name)
         && numbers_beside(control, view).any(|number| number.point.x < control.point.x)

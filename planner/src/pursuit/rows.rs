@@ -72,6 +72,9 @@ pub(super) fn may_name_item(wish: &Wish, text: &str) -> bool {
 
 /// The row or card that a repeated control, or an icon in a row, belongs to.
 pub(super) fn owner<'a>(control: &Control, view: &'a View) -> Option<&'a Control> {
+    if super::paging::is_the_next_page(control, view) {
+        return None;
+    }
     // An icon that was not named in the other rows still belongs where its neighbours do.
     let is_next_to_it = |other: &&Control| {
         control.is_icon

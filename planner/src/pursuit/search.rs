@@ -22,7 +22,11 @@ const LOOKS_BEFORE_A_QUERY: usize = 3;
 
 impl Pursuit {
     pub(super) fn seek(&mut self, wish: &Wish, matcher: &mut Matcher) -> Turn {
-        if let Some(next) = self.pass_form(wish, matcher).or_else(|| self.fill_search_form(wish, matcher)) {
+        if let Some(next) = self
+            .pass_form(wish, matcher)
+            .or_else(|| self.fill_search_form(wish, matcher))
+            .or_else(|| self.use_found_calendar(wish))
+        {
             return Ok(next);
         }
         self.search(wish, true, matcher)

@@ -1,5 +1,8 @@
 //! Goals on drawn screens, where a function says what each touch brings.
 
+mod entering;
+mod finding;
+
 use tapsight_matching::Matcher;
 use tapsight_screen::{Element, Rect, Role, Screen};
 

@@ -1,0 +1,48 @@
+//! What lies on another page of a list or in a folded section, and what only looks like the thing sought.
+
+use super::*;
+
+#[test]
+fn a_list_is_followed_from_page_to_page() {
+    let page = |number: usize| {
+        let names = [["Ada", "Bo"], ["Cy", "Di"], ["Eve", "Lena"]][number];
+        let number = Element::new(Role::Text, Rect::new(150, 400, 166, 416)).labelled(&(number + 1).to_string());
+        titled("Tonight", rows(&names).into_iter().chain([number, icon("chevron right", 200, 400)]))
+    };
+    let mut number = 0;
+    let (tapped, _) = pursue("open the guest Lena", page(0), |label| {
+        number += usize::from(label == "chevron right");
+        if label == "Lena" { titled("Lena", []) } else { page(number) }
+    });
+    assert_eq!(tapped, ["chevron right", "chevron right", "Lena"]);
+}
+
+#[test]
+fn an_accordions_other_sections_come_before_what_one_has_unfolded() {
+    let page = |open: &str| {
+        let mut labels = vec!["Figs", "Limes", "Pears"];
+        if let Some(at) = labels.iter().position(|head| *head == open) {
+            labels.insert(at + 1, if open == "Pears" { "Bosc" } else { "Ripe ones" });
+        }
+        Screen::new(400, 900, rows(&labels))
+    };
+    let (tapped, _) = pursue("tap \"Bosc\"", page(""), page);
+    assert!(tapped.contains(&"Bosc".into()) && !tapped.contains(&"Ripe ones".into()), "{tapped:?}");
+}
+
+#[test]
+fn a_columns_heading_does_not_set_its_value() {
+    let table = |order: &[&str]| titled("Guests", rows(order));
+    let (_, end) = pursue("set my first name to Robin", table(&["First name", "Zoe", "Robin Hill"]), |_| {
+        table(&["First name", "Robin Hill", "Zoe"])
+    });
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+}
+
+#[test]
+fn a_lists_first_row_is_no_title() {
+    let list = [at(Role::Row, "Inbox", 10, 30)].into_iter();
+    let list = list.chain((0..).zip(["Lena", "Ada", "Bo"]).map(|(place, name)| text(name, 80 + 90 * place, 18)));
+    let list = Screen::new(400, 900, list.collect());
+    assert_ne!(crate::layout::heading(&list).map(|title| title.label.as_str()), Some("Lena"));
+}

@@ -53,7 +53,7 @@ const RELATIONS: &[(&str, Relation)] = &[
 #[rustfmt::skip]
 const NOUNS: &[(&str, &[Role])] = &[
     ("radio button", &[Role::Radio]), ("text field", &[Role::Field]), ("text box", &[Role::Field]), ("check box", &[Role::Checkbox]),
-    ("text area", &[Role::Field]), ("textarea", &[Role::Field]), ("text input", &[Role::Field]), ("tick mark", &[Role::Checkbox]), ("check mark", &[Role::Checkbox]),
+    ("text area", &[Role::Field]), ("textarea", &[Role::Field]), ("text input", &[Role::Field]), ("search result", &[Role::Row, Role::Link]), ("tick mark", &[Role::Checkbox]), ("check mark", &[Role::Checkbox]),
     ("button", &[Role::Button, Role::Icon]), ("icon", &[Role::Icon]), ("field", &[Role::Field]), ("textbox", &[Role::Field]),
     ("input", &[Role::Field]), ("box", &[Role::Field, Role::Checkbox]), ("switch", &[Role::Switch]), ("toggle", &[Role::Switch, Role::Checkbox]),
     ("checkbox", &[Role::Checkbox]), ("radio", &[Role::Radio]), ("option", &[Role::Radio, Role::Row]), ("tab", &[Role::Tab]), ("row", &[Role::Row]),

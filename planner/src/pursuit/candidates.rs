@@ -10,6 +10,7 @@ use crate::goal::{Kind, Wish};
 use crate::navigator::View;
 use crate::scorer::{Context, Label};
 use crate::terms::{Fit, WordSet, is_in};
+use crate::values::SAME_FIELD;
 
 pub(super) const LIKELY: f32 = 0.5;
 /// How likely a control must be to be used as the target: if its label is made of the goal's words or has its verb, if
@@ -203,6 +204,11 @@ impl Candidate {
             && !tapsight_matching::words(&field.shown).iter().any(|word| is_in("name title", word));
         match wish.kind {
             Kind::Rename if holds_another_name => true,
+            Kind::Do => {
+                field.holds_a_value
+                    && wish.entries.iter().all(|entry| field.fit(entry) < SAME_FIELD)
+                    && !wish.entries.is_empty()
+            }
             // "From email" and "To address" are a message's, and not the user's own.
             Kind::Choose
                 if field.name.to_lowercase().split_once(' ').is_some_and(|(first, _)| {

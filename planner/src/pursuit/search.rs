@@ -84,6 +84,9 @@ impl Pursuit {
             && self.progress.item.is_none()
         {
             view.own_heading = Some(String::new());
+            let query = self.progress.query_box;
+            view.controls
+                .retain(|each| each.role != Role::Text || query.is_none_or(|query| !query.contains(each.point)));
         }
         let (context, mut hint) = (self.context(wish), self.next_on_route());
         // The page stays the item's when its heading has scrolled away.

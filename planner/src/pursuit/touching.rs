@@ -107,6 +107,12 @@ impl Pursuit {
         if has_changed || control.role == Role::Field || control.is(State::Selected) || control.is(State::Checked) {
             return Some(Next::Done(format!("{control} was touched")));
         }
+        // Words in running text may be no link at all, and stand elsewhere as one.
+        if control.role == Role::Link && !self.navigator.view.controls.iter().any(|seen| seen.bounds == control.bounds)
+        {
+            self.changes.0.pop();
+            return None;
+        }
         self.doubts.push(format!("nothing changed when {control} was touched"));
         Some(Next::Done(String::new()))
     }

@@ -61,7 +61,7 @@ fn setting(name: &str, default: u32) -> Result<u32> {
 
 fn tasks(phone: &Simulator, names: &[String]) -> Result<()> {
     let (seeds, first, most_steps) =
-        (setting("SEEDS", 10)?, setting("FIRST_SEED", 0)?, setting("MAX_STEPS", 12)?.to_string());
+        (setting("SEEDS", 10)?, setting("FIRST_SEED", 0)?, setting("MAX_STEPS", 25)?.to_string());
     let mut total = 0;
     for name in names {
         let mut wins = 0;

@@ -30,6 +30,13 @@ impl Control {
         words(&self.label).first().is_some_and(|first| first != "check" && YES.split(',').any(|phrase| phrase == first))
     }
 
+    /// It keeps what a form holds, by one word or another.
+    pub(crate) fn saves(&self) -> bool {
+        self.affirms()
+            || self.opens_by_affirming()
+            || words(&self.label).first().is_some_and(|verb| ["update", "change"].contains(&verb.as_str()))
+    }
+
     pub(crate) fn declines(&self) -> bool {
         says(NO, self)
     }

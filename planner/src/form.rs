@@ -74,6 +74,7 @@ impl Field {
             let element = screen.elements.iter().find(|element| element.bounds == control.bounds);
             let lines = element.map_or(&[][..], |element| &element.lines);
             let beside = nearest(control.bounds, side).filter(|_| is_regular).map(|(_, line)| {
+                let line = past_a_note(line, &captions);
                 if side == 0 { wrapped_with(line, control.bounds, &captions) } else { line.text.clone() }
             });
             let caption = beside.or_else(|| element?.caption.clone());
@@ -170,6 +171,18 @@ impl Field {
     }
 }
 
+/// "Optional" may stand between a field and its caption.
+fn past_a_note<'a>(line: &'a TextLine, lines: &[&'a TextLine]) -> &'a TextLine {
+    let (own, is_a_note) =
+        (line.bounds, matches!(&tapsight_matching::words(&line.text)[..], [only] if is_in("optional required", only)));
+    let is_over_it = |other: &&&TextLine| {
+        other.bounds.centre().y < own.top
+            && other.bounds.gap_down(own) < own.height()
+            && other.bounds.gap_across(own) < 0
+    };
+    lines.iter().filter(|_| is_a_note).rfind(is_over_it).unwrap_or(&line)
+}
+
 /// A caption beside a field, with the lines that a narrow column has wrapped it into.
 fn wrapped_with(caption: &TextLine, field: Rect, lines: &[&TextLine]) -> String {
     let (own, height) = (caption.bounds, caption.bounds.height());
@@ -257,6 +270,8 @@ mod tests {
     fn a_wrapped_caption_is_whole_and_one_with_a_colon_comes_before_its_field() {
         let wrapped = [("How", [10, 300, 60, 316]), ("much?", [10, 320, 70, 336])];
         assert_eq!(names(&wrapped, &[[100, 298, 390, 334]]), ["How much?"]);
+        let noted = [("Seats", [10, 250, 60, 266]), ("Optional", [10, 272, 80, 288])];
+        assert_eq!(names(&noted, &[[10, 298, 390, 334]]), ["Seats"]);
         let texts = [("Title:", [10, 250, 60, 266]), ("Pages:", [10, 340, 60, 356]), ("Author:", [10, 412, 60, 428])];
         assert_eq!(names(&texts, &[[10, 300, 390, 336], [10, 372, 390, 408]]), ["Title:", "Pages:"]);
     }

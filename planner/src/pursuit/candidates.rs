@@ -258,8 +258,8 @@ impl Candidate {
         let says = |list, text: &str| tapsight_matching::words(text).iter().any(|word| is_in(list, word));
         let overreaches = !is_input
             && wish.kind == Kind::Delete
-            && says("all everything", &self.label.text)
-            && !says("all every everything whole entire", &wish.phrase);
+            && (says("all everything", &self.label.text) && !says("all every everything whole entire", &wish.phrase)
+                || says("selected", &self.label.text) && !says("selected", &wish.phrase) && self.after.item.is_none());
         let is_contrary = !is_input
             && (self.fit.is_opposed
                 || (wish.is_forbidding()

@@ -108,7 +108,10 @@ impl Pursuit {
             let is_it = !has_more_to_show
                 && !is_a_list
                 && (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
-                    || target.fit.precision() < 1.0 && target.score.target >= SURE && wish.names.is_empty())
+                    || target.fit.precision() < 1.0
+                        && target.score.target >= SURE
+                        && wish.names.is_empty()
+                        && !(control.role == Role::Field && things.is_some()))
                 && !(control.role == Role::Field
                     && view
                         .fields()

@@ -152,6 +152,18 @@ impl Pursuit {
                 && (control.is_icon || !control.opens_by_affirming() && !says_the_deed(control))
                 && view.controls.iter().filter(is_below).count() >= if control.is_icon { 1 } else { 3 }
                 && fields.iter().all(|field| !field.control.bounds.is_level_with(control.bounds));
+            // Between the bar and the form stand its tabs.
+            let is_above_it = !is_overlay
+                && (has_typed_here || has_ticked)
+                && work.scrolls == 0
+                && control.percent[1] > 12
+                && !control.saves()
+                && !says_the_deed(control)
+                && !each.fit.spelled.meets(wish.verbs)
+                && view.controls.iter().any(|other| is_below(&other))
+                && view.controls.iter().all(|other| {
+                    !(other.role == Role::Field || other.role.is_toggle()) || other.bounds.top > control.bounds.bottom
+                });
             // An icon that the first page's bar had too is the app's, and not this form's. So is a link at its foot.
             let is_the_apps = view.page != start.page
                 && start.control(&control.key()).is_some_and(|old| match control.is_icon {
@@ -161,9 +173,11 @@ impl Pursuit {
                             && !control.affirms()
                             && !each.fit.spelled.meets(wish.verbs)
                             && !says_the_deed(control)
-                            && control.label.contains(' ')
+                            && (control.label.contains(' ') || old.bounds.contains(control.point))
                     }
                 });
+            // Icons down the left edge are the app's menu.
+            let is_in_a_rail = control.is_icon && !is_overlay && control.percent[0] < 20 && control.percent[1] > 15;
             // On a page that asks nothing, "yes" is a value in a table.
             let is_unasked = control.label.eq_ignore_ascii_case("yes") && !asks;
             // What comes up after a button is pressed is agreed to only if it asks for that.
@@ -189,6 +203,8 @@ impl Pursuit {
                     || is_about_a_part
                     || sets_another_thing
                     || is_in_its_midst
+                    || is_above_it
+                    || is_in_a_rail
                     || is_a_setting)
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))

@@ -42,9 +42,9 @@ impl Item {
         let rows: Vec<_> = view.controls.iter().filter(is_alike).filter(|other| Some(other.bounds) != title).collect();
         let at = rows.iter().position(|row| row.bounds == item.bounds).unwrap_or(0);
         let beside = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| Some(rows.get(at?)?.label.clone()));
-        // "3 entries" under a list changes with it.
+        // "3 entries" under a list changes with it, and "#3" is a line of the item's own.
         let is_a_count = |label: &String| matches!(&words(label)[..], [number, things] if number.parse::<u32>().is_ok() && things.ends_with('s'));
-        let neighbours = beside.filter(|label| !is_a_count(label)).collect();
+        let neighbours = beside.filter(|label| !is_a_count(label) && !label.starts_with('#')).collect();
         Self { label: item.label.clone(), page: view.page, neighbours }
     }
 }
@@ -460,6 +460,17 @@ impl Pursuit {
                 // A search may show its results as it is typed, and then Enter has nothing to do.
                 false if wish.kind == Kind::Search => Ok(String::new()),
                 false => Err(format!("nothing showed when {button} was pressed")),
+                // A button that does not say that it saves may as well have led away from the form.
+                true if matches!(wish.kind, Kind::Choose | Kind::Toggle)
+                    && form.screen.overlay.is_none()
+                    && form
+                        .controls
+                        .iter()
+                        .any(|each| each.to_string() == *button && !each.is_icon && !each.saves())
+                    && work.typed.iter().all(|value| count(view, value, false) == 0) =>
+                {
+                    Err(format!("nothing shows that {button} has saved it"))
+                }
                 true => Ok(format!("it was confirmed with {button}")),
             },
         }

@@ -118,3 +118,15 @@ fn a_message_is_sent_only_with_the_one_whom_it_is_for() {
         assert_eq!(tapped, steps);
     }
 }
+
+#[test]
+fn a_tab_above_a_form_does_not_save_it() {
+    let form = |town| {
+        let tabs = [at(Role::Button, "Check-in & Validity", 10, 170), at(Role::Button, "Texts", 220, 170)];
+        titled("Profile", tabs.into_iter().chain(field("Town", town, 240)).chain(field("Street", "", 320)))
+    };
+    let (tapped, _) = pursue("set my town to Oslo", titled("Welcome", rows(&["Profile"])), |label| {
+        form(if label == "Profile" { "" } else { "Oslo" })
+    });
+    assert_eq!(tapped, ["Profile", "type Oslo"]);
+}

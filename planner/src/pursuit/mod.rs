@@ -14,6 +14,7 @@ mod landing;
 mod leads;
 mod menus;
 mod opening;
+mod options;
 mod paging;
 mod reading;
 mod rows;

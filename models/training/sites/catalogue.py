@@ -11,6 +11,7 @@ FOLDER = WORK / "site-packages"
 # Each package's pages, and how often it is drawn. All are MIT, but for Material Design Lite (Apache-2.0).
 SITES = {
     "@tabler/preview@1.2.0": ("dist/*.html", 5),
+    "admin-lte@2.4.18": ("pages/*/*.html", 3),
     "adminator-admin-dashboard@4.3.0": ("dist/*.html", 2),
     "adminbsb-materialdesign@1.0.7": ("pages/*/*.html", 4),
     "black-dashboard@1.0.0": ("examples/*.html", 1),
@@ -21,6 +22,7 @@ SITES = {
     "material-design-lite@1.3.0": ("dist/templates/*/index.html", 1),
     "material-kit@2.0.4": ("index.html", 1),
     "sneat-bootstrap-html-admin-template-free@1.0.0": ("html/*.html", 3),
+    "startbootstrap-sb-admin-2@3.3.7": ("pages/*.html", 1),
     "startbootstrap-sb-admin-2@4.1.4": ("*.html", 1),
     "tabler-ui@0.0.34": ("dist/*.html", 2),
     "uikit@3.25.29": ("tests/*.html", 3),

@@ -15,12 +15,13 @@ from ..libraries.generate import VIEWPORTS, Found, checked_by_ink
 from ..paths import WORK
 from ..synthetic.generate import MEASURE, SCALE
 from ..synthetic.theme import chance
-from . import catalogue
+from . import catalogue, office
 
 FOLDER = WORK / "sites"
 GUESS = Path(__file__).with_name("guess.js")
 # Loading a page takes longer than looking at another part of it.
 VIEWS_PER_LOAD = 6
+OFFICE_SHARE = 36
 STILL = "*,::before,::after{transition:none!important;scrollbar-width:none;scroll-behavior:auto!important}"
 TEXT = "body,p,a,li,td,th,label,input,button,select,textarea,h1,h2,h3,h4,h5,h6"
 # Inverted lightness with the same hues. A scrim would become a glow, so nothing is opened on such a page.
@@ -29,6 +30,8 @@ DARK = "html{filter:invert(.92) hue-rotate(180deg);background:#fff;min-height:10
 
 def _answer(route: Route) -> None:
     url = urlsplit(route.request.url)
+    if url.netloc == office.HOST:
+        return route.fulfill(body=office.page(), content_type="text/html")
     for pattern, package, sheet in catalogue.ICON_FONTS:
         if not url.netloc.endswith(".invalid") and re.search(pattern, route.request.url):
             return route.fulfill(body=f"@import 'http://{catalogue.host(package)}/{sheet}';", content_type="text/css")
@@ -52,7 +55,7 @@ def _load(tab: Page, package: str, address: str, is_dark: bool) -> None:
 
 def _shoot(tab: Page, opens: bool, seen: set[int], picture: Path) -> Found | None:
     """None for a view that was seen before, has too little on it, or whose labels cannot be trusted."""
-    tab.evaluate("vary", [words.label(3) for _ in range(6)] + [words.number()])
+    tab.evaluate("vary", [[words.label(3) for _ in range(6)] + [words.number()], not seen])
     if opens and tab.evaluate("openSomething()"):
         tab.wait_for_timeout(450)
     tab.evaluate("async () => { await new Promise(requestAnimationFrame); finishAnimations(); }")
@@ -71,7 +74,9 @@ def run(count: int) -> None:
     for _, package, _ in catalogue.ICON_FONTS:
         catalogue.unpacked(package)
     pages = {package: catalogue.addresses(package) for package in catalogue.SITES}
-    shares = [share for _, share in catalogue.SITES.values()]
+    office.page()  # Its first fetches the themes, for longer than a page may take to load.
+    pages[office.HOST] = [f"http://{office.HOST}/"]
+    shares = [share for _, share in catalogue.SITES.values()] + [OFFICE_SHARE]
     first = max((int(path.stem) + 1 for path in FOLDER.glob("*.json")), default=0)
     with new_page(SCALE) as tab:
         tab.set_default_timeout(8000)

@@ -73,7 +73,9 @@ function markPressable(element) {
   const state = `${isCurrent ? (role === "tab" ? "selected" : "maybe_selected") : ""} ${isOff ? "disabled" : ""}`;
   // Its icon is drawn by some other means, such as three bars.
   if (role === "icon" && !element.dataset.icon && !element.querySelector("svg,[data-icon]")) element.dataset.decorated = 1;
-  Object.assign(element.dataset, sides(element)[1] > 260 ? { role: "maybe" } : { role, state });
+  // A link that runs on in the next line has no box of its own.
+  const isBroken = element.getClientRects()[0].left > whole(element)[0] + 2;
+  Object.assign(element.dataset, sides(element)[1] > 260 || isBroken ? { role: "maybe" } : { role, state });
 }
 
 function markControls(elements) {
@@ -122,11 +124,12 @@ function markOverlay() {
 }
 
 // Scrolls, and changes what a user or the app might have: texts, ticks and what is disabled.
-globalThis.vary = (texts) => {
+globalThis.vary = ([texts, isFirstView]) => {
   const scroller = [document.scrollingElement, ...shownElements().filter((each) => /auto|scroll|hidden/.test(style(each).overflowY) && sides(each)[0] > 0.7 * innerWidth)]
     .sort((a, b) => b.scrollHeight - b.clientHeight - a.scrollHeight + a.clientHeight)[0];
   const control = pick([...document.querySelectorAll(`${FIELD},${TOGGLE},button,select,${TAB}`)].filter(isSeen));
-  if (control && chance(0.6)) control.scrollIntoView({ block: pick(["center", "center", "end"]), behavior: "instant" });
+  if (isFirstView && chance(0.6)) scroller.scrollTo({ top: 0, behavior: "instant" });
+  else if (control && chance(0.6)) control.scrollIntoView({ block: pick(["center", "center", "end"]), behavior: "instant" });
   else scroller.scrollTo({ top: chance(0.5) ? 0 : Math.random() * scroller.scrollHeight, behavior: "instant" });
   for (const field of document.querySelectorAll(FIELD)) {
     if (/text|email|search|password/.test(field.type) && chance(0.4)) {

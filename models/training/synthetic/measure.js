@@ -91,6 +91,13 @@ class Page {
   }
 
   measureIcons() {
+    // A drop-down's arrow is no element, and lies somewhere at its end.
+    for (const select of this.all("select:not([multiple],[size])")) {
+      const [, top, right, bottom] = whole(select);
+      const width = Math.max(19, parseFloat(getComputedStyle(select).paddingRight));
+      const part = this.shown([right - width, (top + bottom) / 2 - 6, right - 3, (top + bottom) / 2 + 6], select, 9);
+      if (part) this.found[part.hidden ? "unsure" : "loose_icons"].push(scaled(part.box));
+    }
     for (const icon of this.all("svg,[data-icon]")) {
       const isOurs = icon.matches("i:not([class]) > svg");
       const parts = isOurs ? [...icon.children].map(whole).filter((box) => box[2] > box[0] || box[3] > box[1]) : [whole(icon)];

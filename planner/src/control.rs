@@ -132,7 +132,9 @@ impl Control {
         let mut alike = Self::all_of(screen);
         // What has not moved is the same, whatever it is now taken for.
         let has_stayed = |now: &&Self| {
-            (&now.label, &now.detail) == (&self.label, &self.detail) && now.bounds.overlap(self.bounds) > 0.8
+            let is_its_row = now.role == Role::Checkbox && self.role == Role::Row && now.label.starts_with(&self.label);
+            (is_its_row || (&now.label, &now.detail) == (&self.label, &self.detail))
+                && now.bounds.overlap(self.bounds) > 0.8
         };
         if let Some(now) = alike.iter().find(has_stayed).filter(|_| !self.label.is_empty()) {
             return Some(now.clone());
@@ -175,6 +177,11 @@ impl Control {
     /// Three bars in the top bar, as open a drawer.
     pub(crate) fn is_the_menu_icon(&self) -> bool {
         self.is_icon && self.label == "menu" && self.percent[1] < 15
+    }
+
+    /// An icon of three dots that was read as text.
+    pub(crate) fn is_three_dots(&self) -> bool {
+        matches!(self.role, Role::Icon | Role::Button) && ["•••", "...", "…"].contains(&self.label.as_str())
     }
 
     /// A dotted rule, or another mark that was read as text and says nothing.

@@ -35,8 +35,15 @@ pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
 /// The list that has dropped down under a menu icon, as far as the first line of the `page` that it pushes down or covers.
 pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> Option<Rect> {
     let is_the_pages = |line: &&TextLine| {
-        page.iter()
-            .any(|old| old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height())
+        let is_like = |other: &&TextLine| {
+            other.text == line.text && (other.bounds.left - line.bounds.left).abs() < 2 * line.bounds.height()
+        };
+        // The menu may repeat a line of the page, whose own is then the lower.
+        let lower = screen.texts.iter().filter(is_like).filter(|other| other.bounds.top > line.bounds.bottom).count();
+        lower < page.iter().filter(is_like).count()
+            && page.iter().any(|old| {
+                old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height()
+            })
     };
     let below = || screen.texts.iter().filter(|line| line.bounds.top > icon.bottom);
     // A search box may stay between the bar and its menu.
@@ -82,6 +89,13 @@ pub(crate) fn is_overrun(screen: &Screen, panel: Rect) -> bool {
     })
 }
 
+/// What shows of the page beside a panel, under the bar.
+pub(crate) fn beside(screen: &Screen, panel: Rect) -> Vec<String> {
+    let is_beside =
+        |line: &&TextLine| !panel.contains(line.bounds.centre()) && line.bounds.top > screen.height as i32 / 12;
+    screen.texts.iter().filter(is_beside).map(|line| line.text.clone()).collect()
+}
+
 /// Makes the panel the screen's overlay, and leaves out what lies beside it.
 pub(crate) fn confine(screen: &mut Screen, panel: Rect) {
     screen.elements.retain(|element| panel.contains(element.bounds.centre()));
@@ -109,6 +123,28 @@ pub(crate) fn drop_headings(screen: &Screen, controls: &mut Vec<Control>) {
     }
 }
 
+/// The arrow after a row's name, which unfolds its section.
+pub(crate) fn arrow_of(row: &Control, screen: &Screen) -> Option<Rect> {
+    let is_it = |element: &&Element| {
+        element.icon.as_deref().is_some_and(|icon| icon.starts_with("chevron") || icon == "dropdown")
+            && element.bounds.is_level_with(row.bounds)
+            && element.bounds.left > row.point.x.min(row.bounds.left + 2 * row.bounds.height())
+    };
+    screen.elements.iter().find(is_it).map(|arrow| arrow.bounds)
+}
+
+/// Whether most of a drawer's `lines` stand in it still, wherever its sections have pushed them.
+pub(crate) fn shows_again(screen: &Screen, panel: Rect, lines: &[TextLine]) -> bool {
+    let has_stayed = |old: &&TextLine| {
+        screen
+            .texts
+            .iter()
+            .any(|now| now.text == old.text && (now.bounds.left - old.bounds.left).abs() * 4 < old.bounds.height())
+    };
+    let count = lines.iter().filter(has_stayed).count();
+    count > MIN_ROWS + 1 && 3 * count >= 2 * lines.len() && !is_overrun(screen, panel)
+}
+
 /// A drawer is a list of places, whatever each was taken for. Only its search box is a field.
 pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     let fields = Field::all_of(screen, controls);
@@ -123,6 +159,9 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
         if row.role == Role::Field && !is_a_box || matches!(row.role, Role::Text | Role::Tab) && is_short {
             row.role = Role::Row;
+        } else if row.role == Role::Checkbox && arrow_of(row, screen).is_some() {
+            // Its icon is a square.
+            (row.role, row.point, row.state) = (Role::Row, row.bounds.centre(), Vec::new());
         }
     }
     let keys: Vec<_> = controls.iter().map(|row| Control { twin: 0, ..row.clone() }.key()).collect();

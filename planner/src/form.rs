@@ -77,7 +77,8 @@ impl Field {
                 let line = past_a_note(line, &captions);
                 if side == 0 { wrapped_with(line, control.bounds, &captions) } else { line.text.clone() }
             });
-            let caption = beside.or_else(|| element?.caption.clone());
+            let caption =
+                beside.or_else(|| element?.caption.clone()).map(|piece| whole_of(piece, control.bounds, screen));
             // A label that has floated up is the first of two lines.
             let floated = lines.first().filter(|_| lines.len() > 1).map(|line| line.text.clone());
             let lone = heading(screen)
@@ -169,6 +170,25 @@ impl Field {
         let erase = if self.shown.is_empty() { 0 } else { self.shown.chars().count() * 2 + 4 };
         Step::Type { field: Some(self.control.clone()), text: text.to_owned(), erase }
     }
+}
+
+/// A caption whose words stand wide apart is read in pieces.
+fn whole_of(piece: String, field: Rect, screen: &Screen) -> String {
+    let has_it = |text: &&Element| {
+        text.role == Role::Text
+            && text.bounds.gap_down(field) < field.height()
+            && text.lines.iter().any(|line| line.text == piece)
+            && text.lines.windows(2).all(|pair| {
+                pair[0].bounds.is_level_with(pair[1].bounds)
+                    && pair[0].bounds.gap_across(pair[1].bounds) < pair[0].bounds.height()
+            })
+    };
+    screen
+        .elements
+        .iter()
+        .filter(|text| text.lines.len() > 1)
+        .find(has_it)
+        .map_or(piece.clone(), |text| text.label.clone())
 }
 
 /// "Optional" may stand between a field and its caption.

@@ -77,6 +77,11 @@ impl Word {
         units(text).iter().take(MAX_WORDS).map(|unit| Self::new(unit)).collect()
     }
 
+    /// Whether the language's commoner words lack it, as they lack most names.
+    pub(crate) fn is_rare(&self) -> bool {
+        self.vector.is_none() && self.text.chars().all(char::is_alphabetic)
+    }
+
     pub(crate) fn is_number(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_digit())
     }

@@ -68,7 +68,7 @@ pub(crate) struct Wish {
 /// The "the parcel Books" of "the weight of the parcel Books".
 fn owner_in(object: &[Token]) -> Option<&[Token]> {
     let at = (1..object.len()).find(|&at| object[at].is("of for"))?;
-    let is_a_name = |token: &Token| token.is_name() && !token.is_number();
+    let is_a_name = |token: &Token| (token.is_name() || Word::new(&token.text).is_rare()) && !token.is_number();
     matches!(&object[at + 1..], [the, kind, rest @ ..] if the.is("the my") && !kind.is_name() && rest.iter().take(2).any(is_a_name))
         .then(|| &object[at + 1..])
 }
@@ -236,6 +236,24 @@ impl Wish {
     /// Whether a menu is likely to have one of its words: it names a place or a kind of thing, and not just a setting.
     pub(crate) fn names_a_part(&self) -> bool {
         self.is_of_the_item || !matches!(self.kind, Kind::Choose | Kind::Toggle)
+    }
+
+    /// Whether the checkbox before an item's name may be what it asks for. In "staff status for mira" it is not.
+    pub(crate) fn may_tick_a_row(&self) -> bool {
+        let has_an_owner = self.phrase.split(' ').skip(1).any(|word| is_in("of for", word));
+        match self.kind {
+            Kind::Toggle | Kind::Choose => !has_an_owner,
+            Kind::Do => self.fit("complete finish do mark tick").meant().meets(self.verbs),
+            Kind::Open => self.verb == "check",
+            Kind::Add | Kind::Delete | Kind::Rename | Kind::Search => false,
+        }
+    }
+
+    /// Whether it speaks of the user's own data or settings.
+    pub(crate) fn is_personal(&self) -> bool {
+        matches!(self.kind, Kind::Open | Kind::Choose | Kind::Toggle)
+            && self.item_name.is_none()
+            && self.phrase.split(' ').any(|word| word.eq_ignore_ascii_case("my"))
     }
 
     /// Every word but the verb.

@@ -59,6 +59,15 @@ impl Navigator {
             .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
     }
 
+    /// A side drawer that has been seen before, and is known by its rows. One may stay open from page to page.
+    pub(crate) fn known_drawer_on(&self, screen: &Screen) -> Option<Rect> {
+        let (panel, lines) = self.side_drawer.as_ref().filter(|_| self.takes_shortcuts)?;
+        let is_under_a_dialog = screen.overlay.is_some_and(|area| {
+            area.left > panel.left + panel.width() / 8 && area.right < screen.width as i32 * 29 / 30
+        });
+        (!is_under_a_dialog && drawer::shows_again(screen, *panel, lines)).then_some(*panel)
+    }
+
     /// The same for a menu that drops down from the bar.
     pub(super) fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
         let opener =

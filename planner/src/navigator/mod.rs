@@ -2,6 +2,7 @@
 
 mod drawers;
 mod links;
+pub(crate) mod tables;
 mod titles;
 mod view;
 
@@ -15,7 +16,7 @@ use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
 use drawers::is_in_its_place;
 use titles::{Titles, new_heading};
 pub(crate) use view::{View, keeps_half_of};
-use view::{is_a_drawer, pull};
+use view::{has_new_content, is_a_drawer, pull};
 
 /// A control that is this many strokes away is taken to be gone.
 const MOST_STROKES: usize = 12;
@@ -54,10 +55,14 @@ pub(crate) struct Navigator {
     titles: Titles,
     /// The icon whose menu may have dropped down, and the lines of the page before it did.
     dropped: Option<(Rect, Vec<TextLine>)>,
+    /// The panel of the first side drawer that a menu icon has opened, and its lines.
+    side_drawer: Option<(Rect, Vec<TextLine>)>,
     /// Every page that shows a drawer. One whose sections open and close passes for several.
     pub drawers: HashSet<PageId>,
     /// The app shows its menu beside each page, and its menu icon only hides that.
     pub has_a_fixed_menu: bool,
+    /// The goal is not about ticking, so a table's row is there to be opened.
+    pub opens_table_rows: bool,
     has_asked_keyboard_to_go: bool,
     /// A goal saves steps by assuming how apps are usually laid out. The explorer is there to find that out.
     takes_shortcuts: bool,
@@ -93,8 +98,10 @@ impl Navigator {
             drawer_icons: Vec::new(),
             titles: Titles::default(),
             dropped: None,
+            side_drawer: None,
             drawers: HashSet::new(),
             has_a_fixed_menu: false,
+            opens_table_rows: false,
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
         }
@@ -114,11 +121,14 @@ impl Navigator {
         self.keep_menu_icon(&mut screen, step);
         // Twins are counted on the whole screen, as they will be when a control is found again to be touched.
         let mut controls = Control::all_of(&screen);
-        if let Some(panel) = self
-            .drawer_on(&screen, &controls, step)
+        let mut beside = screen.overlay.map(|panel| drawer::beside(&screen, panel)).unwrap_or_default();
+        let known_drawer = self.known_drawer_on(&screen);
+        if let Some(panel) = known_drawer
+            .or_else(|| self.drawer_on(&screen, &controls, step))
             .or_else(|| self.dropped_on(&screen, &controls, step))
             .filter(|_| !self.has_a_fixed_menu)
         {
+            beside = drawer::beside(&screen, panel);
             controls.retain(|control| panel.contains(control.bounds.centre()));
             drawer::confine(&mut screen, panel);
         }
@@ -126,13 +136,32 @@ impl Navigator {
             drawer::drop_headings(&screen, &mut controls);
             drawer::drop_the_bar(&mut controls);
             drawer::make_rows(&screen, &mut controls);
+            let is_at_the_side = |panel: &Rect| panel.width() * 8 < screen.width as i32 * 7;
+            if self.side_drawer.is_none() && step.and_then(Step::control).is_some_and(Control::is_the_menu_icon) {
+                let own = |panel: Rect| {
+                    screen
+                        .texts
+                        .iter()
+                        .filter(|line| {
+                            panel.contains(line.bounds.centre()) && line.bounds.top > screen.height as i32 / 10
+                        })
+                        .cloned()
+                        .collect()
+                };
+                self.side_drawer = screen.overlay.filter(is_at_the_side).map(|panel| (panel, own(panel)));
+            }
         } else if self.takes_shortcuts {
             links::divide(&screen, &mut controls, step.and_then(Step::control), &self.view.screen);
+            if self.opens_table_rows {
+                tables::make_rows(&screen, &mut controls);
+            }
         }
         let (from, fingerprint) = (self.trail.last().copied(), fingerprint(&screen));
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
         let drawer = step.and_then(Step::control).and_then(|tapped| self.same_drawer(tapped, &screen, &controls));
+        let first_drawer = self.drawer_icons.first().map(|(_, page)| *page);
+        let drawer = drawer.or(first_drawer.filter(|_| known_drawer.is_some() && is_a_drawer(&screen)));
         let was_opened = self.takes_shortcuts && matches!(made, Some(Move::Tap(_)));
         let page = if is_same {
             self.view.page
@@ -140,7 +169,10 @@ impl Navigator {
             self.map.add_view(drawer, &Layout::of(&screen), &controls, made.clone().filter(|_| from == Some(drawer)))?
         } else {
             let heading = new_heading(&self.view.screen, &screen).filter(|_| was_opened);
-            let is_another = |page| heading.is_some_and(|heading| self.titles.is_another(page, heading));
+            let has_left = was_opened && has_new_content(&self.view.controls, &controls);
+            let is_another = |page| {
+                has_left && Some(page) == from || heading.is_some_and(|heading| self.titles.is_another(page, heading))
+            };
             self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts, is_another)?
         };
         if was_opened && from != Some(page) {
@@ -218,7 +250,10 @@ impl Navigator {
             _ if is_same => self.view.own_heading.clone(),
             _ => self.titles.of(page, &screen),
         };
-        Ok(std::mem::replace(&mut self.view, View { screen, controls, page, fingerprint, opened_by, own_heading }))
+        Ok(std::mem::replace(
+            &mut self.view,
+            View { screen, controls, page, fingerprint, opened_by, own_heading, beside },
+        ))
     }
 
     /// Whether a page has this control in the same place, as each page has a bar's tabs.

@@ -3,7 +3,7 @@
 use tapsight_screen::{Affordance, Element, Role, Screen};
 
 use crate::form::Field;
-use crate::layout::heading;
+use crate::layout::{heading, pattern};
 use crate::{Control, PageId, Step, drawer};
 
 /// What is on the screen now.
@@ -17,6 +17,8 @@ pub(crate) struct View {
     pub opened_by: Option<String>,
     /// The heading that its page opens with, if the bar does not name the page.
     pub own_heading: Option<String>,
+    /// The lines of the page beside its drawer.
+    pub beside: Vec<String>,
 }
 
 impl View {
@@ -82,7 +84,14 @@ impl View {
         let is_low =
             |control: &Control| control.role != Role::Tab && control.bounds.bottom > area.top + area.height() * 3 / 4;
         let has_ended = self.is_drawer() && area.bottom * 8 < self.screen.height as i32 * 7;
-        is_tall && !has_ended && self.controls.iter().any(is_low)
+        // A footer stays at the bottom, however little there is above it.
+        let blank = self.screen.height as i32 / if self.is_drawer() { 8 } else { 3 };
+        let is_blank = |above: &Control| {
+            let below = self.controls.iter().map(|next| next.bounds).filter(|next| next.bottom > above.bounds.bottom);
+            above.percent[1] > 30
+                && below.map(|next| next.top - above.bounds.bottom).min().is_some_and(|gap| gap > blank)
+        };
+        is_tall && !has_ended && !self.controls.iter().any(is_blank) && self.controls.iter().any(is_low)
     }
 
     /// Whether there may be more below.
@@ -103,6 +112,16 @@ pub(super) fn is_a_drawer(screen: &Screen) -> bool {
 pub(crate) fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
     let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
     2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() >= named().count().max(1)
+}
+
+/// Whether next to nothing is left of what stood between the bars, which may have more words than a short page.
+pub(super) fn has_new_content(before: &[Control], now: &[Control]) -> bool {
+    let content = |controls: &[Control]| -> Vec<String> {
+        let between = controls.iter().filter(|each| !each.is_icon && (9..85).contains(&each.percent[1]));
+        between.map(|each| pattern(&each.label)).filter(|label| !label.is_empty()).collect()
+    };
+    let (before, now) = (content(before), content(now));
+    before.len().min(now.len()) >= 3 && 4 * before.iter().filter(|old| now.contains(old)).count() < before.len()
 }
 
 pub(super) fn pull<'a>(controls: impl Iterator<Item = &'a Control>) -> Option<Step> {

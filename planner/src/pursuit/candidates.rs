@@ -1,13 +1,15 @@
 //! A control as a wish sees it: whether it may be opened to look, or used as the target.
 
 use tapsight_models::Score;
-use tapsight_screen::{Colour, Role, State};
+use tapsight_screen::{Role, State};
 
 use super::rows::{item_fit, names_item, only_unfolds};
 use super::scales::Stepper;
 use crate::Control;
+use crate::form::Field;
 use crate::goal::{Kind, Wish};
 use crate::navigator::View;
+use crate::navigator::tables::{heads_checkboxes, looks_like_a_link};
 use crate::scorer::{Context, Label};
 use crate::terms::{Fit, WordSet, is_in};
 use crate::values::SAME_FIELD;
@@ -22,9 +24,6 @@ pub(super) const RELATED: f32 = 0.35;
 const AKIN: f32 = 0.45;
 /// Past this chance of acting at once, a control is not touched just to look.
 pub(super) const MAY_ACT: f32 = 0.3;
-
-/// A text whose blue is this far above its red or green looks like a link.
-const LINK_BLUE: u8 = 50;
 
 /// A control, and what it is to the wish.
 #[derive(Clone, Debug)]
@@ -88,10 +87,7 @@ impl Candidate {
         let (control, toggle) = (&self.control, self.toggle.as_ref()?);
         let element = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?;
         let text = element.lines.first()?.bounds;
-        let is_a_link = element
-            .cues
-            .and_then(|cues| cues.ink)
-            .is_some_and(|Colour([red, green, blue])| blue.saturating_sub(red.min(green)) > LINK_BLUE);
+
         let leads_on = view.screen.elements.iter().any(|element| {
             element.icon.as_deref() == Some("chevron right") && element.bounds.is_level_with(control.bounds)
         });
@@ -99,7 +95,7 @@ impl Candidate {
         let is_a_cell = |other: &&Control| {
             !other.is_icon && other.bounds.is_level_with(control.bounds) && other.bounds.left > text.right
         };
-        let is_in_a_table = is_a_link || view.controls.iter().filter(is_a_cell).count() >= 2;
+        let is_in_a_table = looks_like_a_link(element) || view.controls.iter().filter(is_a_cell).count() >= 2;
         let is_wanted = self.is_item()
             && matches!(toggle.role, Role::Checkbox | Role::Radio)
             && match wish.kind {
@@ -190,8 +186,7 @@ impl Candidate {
         let fields = view.fields();
         let Some(field) = fields.iter().find(|field| field.control.bounds == self.control.bounds) else { return false };
         let shown = view.screen.live_texts().fold(self.after.spent, |all, line| all | wish.fit(&line.text).spelled);
-        let names_it = wish.fit(&field.shown).spelled.meets(wish.objects)
-            || tapsight_matching::words(&field.name).iter().any(|word| is_in("name title", word));
+
         let is_listed = || {
             let is_it = |row: &Control| item_fit(wish, &Context::default(), &row.label).is_some();
             !wish.fit(&field.shown).spelled.meets(wish.item - wish.item_kinds)
@@ -202,8 +197,13 @@ impl Candidate {
             && field.shown.starts_with(char::is_uppercase)
             && !wish.fit(&field.shown).spelled.meets(wish.content())
             && !tapsight_matching::words(&field.shown).iter().any(|word| is_in("name title", word));
+        let is_for_names =
+            |field: &Field| tapsight_matching::words(&field.name).iter().any(|word| is_in("name title", word));
+        let has_the_name =
+            |other: &Field| is_for_names(other) && wish.fit(&other.shown).spelled.meets(wish.item - wish.item_kinds);
         match wish.kind {
-            Kind::Rename if holds_another_name => true,
+            // An address or a key may repeat the name.
+            Kind::Rename if holds_another_name || !is_for_names(field) && fields.iter().any(has_the_name) => true,
             Kind::Do => {
                 field.holds_a_value
                     && wish.entries.iter().all(|entry| field.fit(entry) < SAME_FIELD)
@@ -221,7 +221,12 @@ impl Candidate {
             Kind::Rename if self.after.item.is_none() && !shown.holds(wish.names & wish.item) => true,
             // Beside the list that holds the item, a field filters it or adds to it.
             Kind::Rename if self.after.item.is_none() && view.screen.overlay.is_none() && is_listed() => true,
-            Kind::Rename => fields.len() > 1 && view.screen.overlay.is_none() && !names_it,
+            Kind::Rename => {
+                fields.len() > 1
+                    && view.screen.overlay.is_none()
+                    && !is_for_names(field)
+                    && !wish.fit(&field.shown).spelled.meets(wish.objects)
+            }
             _ => false,
         }
     }
@@ -229,13 +234,22 @@ impl Candidate {
     /// Whether it is a bare "Address" where the goal says "billing address", and nothing near it speaks of billing.
     pub(super) fn lacks_its_owner(&self, wish: &Wish, view: &View) -> bool {
         let Some(first) = (self.fit.spelled & wish.objects).places().next() else { return false };
-        let texts = view.screen.live_texts().map(|line| &line.text).chain(&self.after.way);
+        let texts: Vec<_> = view.screen.live_texts().map(|line| &line.text).chain(&self.after.way).collect();
         let said = texts
+            .iter()
             .fold(self.after.spent | wish.fit("new own current").spelled, |all, text| all | wish.fit(text).meant());
+        // A long form's "Name" is "my name" only where something speaks of the user.
+        let is_anyones = wish.is_personal()
+            && self.fit.explained.len() == 1
+            && view.fields().len() > 3
+            && !texts
+                .iter()
+                .flat_map(|text| tapsight_matching::words(text))
+                .any(|word| is_in("my account profile user personal", &word));
         wish.kind == Kind::Choose
             && self.control.role == Role::Field
             && self.after.item.is_none()
-            && (wish.objects - said).places().any(|at| at + 1 == first)
+            && (is_anyones || (wish.objects - said).places().any(|at| at + 1 == first))
     }
 
     /// Whether it is an item's checkbox, and the wish is like "put the task on hold" or "archive the task".
@@ -311,6 +325,17 @@ impl Candidate {
             // A cross removes the row that it stands in. Anywhere else it closes something.
             Kind::Delete if self.control.is_icon && self.label.text == "close" => self.item.is_none(),
             Kind::Delete | Kind::Toggle if self.control.role == Role::Field => true,
+            // To tick something is never to remove it.
+            Kind::Delete
+                if self
+                    .toggle
+                    .as_ref()
+                    .is_some_and(|toggle| toggle.role == Role::Checkbox && !toggle.is(State::Checked))
+                    && self.fit.precision() == 1.0
+                    && !self.label.supplies(wish).meets(wish.verbs) =>
+            {
+                true
+            }
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
             // The "list" of "list the authors" names no place.
             Kind::Open if !is_input && self.fit.precision() < 1.0 && self.fit.spelled.meets(wish.verbs) => {
@@ -336,6 +361,12 @@ impl Candidate {
             && !self.after.has_committed
             && (self.control.role == Role::Text && !self.is_item()
                 || !(wish.content() - self.after.spent - wish.item - wish.names).is_empty());
+        // A sentence that has the verb in it tells how something is done.
+        let explains = !is_input
+            && wish.kind != Kind::Open
+            && self.control.role == Role::Text
+            && self.fit.explained.len() > 5
+            && self.fit.is_in_passing();
         let needs_item = !is_input && matches!(wish.kind, Kind::Delete | Kind::Rename);
         let is_its_words = self.fit.spelled.meets(wish.verbs) && wish.kind != Kind::Open
             || self.fit.precision() == 1.0 && !self.label.is_icon;
@@ -355,6 +386,8 @@ impl Candidate {
             && !self.adds_another_kind(wish)
             && !self.is_the_wrong_field(wish, view)
             && !self.is_in_another_place(wish, view)
+            && !heads_checkboxes(&self.control, &view.controls)
+            && !explains
             && !is_only_its_name
             && !lacks_the_deed
             && !is_of_another_kind

@@ -111,10 +111,10 @@ impl Pursuit {
                         && wish.names.is_empty()
                         && !(control.role == Role::Field && things.is_some()))
                 && !(control.role == Role::Field
-                    && view
-                        .fields()
-                        .iter()
-                        .any(|field| field.control.bounds == control.bounds && field.shown == field.name));
+                    && view.fields().iter().any(|field| {
+                        field.control.bounds == control.bounds
+                            && field.shown.to_lowercase().starts_with(&field.name.to_lowercase())
+                    }));
             return is_it.then(|| Next::Done(format!("{control} is on the screen")));
         }
         let is_spelled = target.fit.precision() == 1.0 && target.fit.spelled.meets(wish.verbs);
@@ -303,7 +303,9 @@ impl Pursuit {
         }
         let is_a_deed = work.harm.is_some() || (is_the_target && !work.typed.is_empty());
         let was_to_open = wish.kind == Kind::Open && used.toggle.is_none();
-        if !has_changed && (was_to_open || !used.changes_something()) && is_the_target && !is_a_deed {
+        let is_plain_text = used.control.role == Role::Text && used.toggle.is_none() && work.typed.is_empty();
+        if !has_changed && is_the_target && (is_plain_text || (was_to_open || !used.changes_something()) && !is_a_deed)
+        {
             // It was no control after all.
             self.changes.0.pop_if(|_| used.changes_something());
             return Ok(self.abandon());

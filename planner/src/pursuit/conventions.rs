@@ -4,7 +4,7 @@ use tapsight_matching::words;
 use tapsight_screen::{Role, State};
 
 use super::candidates::{Candidate, LIKELY};
-use super::rows::has_arrow;
+use super::rows::{has_arrow, heads_a_section};
 use super::scales::Stepper;
 use crate::Control;
 use crate::goal::{Kind, Wish, is_editing};
@@ -96,6 +96,26 @@ fn prefer_the_open_form(wish: &Wish, context: &Context, candidates: &mut [Candid
     }
 }
 
+/// A command that ends in dots asks for more before it acts, and a bare "New…" asks what kind of thing.
+fn weigh_dots(wish: &Wish, each: &mut Candidate) {
+    let verb = each.control.label.strip_suffix("...").or(each.control.label.strip_suffix('…'));
+    if verb.is_some_and(|verb| wish.kind == Kind::Add && wish.is_said_again_by(verb))
+        && each.toggle.is_none()
+        && each.control.role != Role::Field
+    {
+        (each.score.way, each.score.acts, each.score.commands) = (each.score.way.max(ITS_MENU), 0.0, 0.0);
+    }
+}
+
+/// The user's own name often ends a drawer, with an arrow that unfolds what is theirs.
+fn weigh_the_account(wish: &Wish, view: &View, candidates: &mut [Candidate]) {
+    let last = candidates.iter_mut().rfind(|each| !each.control.is_icon && !each.control.label.is_empty());
+    let is_it = |last: &&mut Candidate| view.is_drawer() && wish.is_personal() && last.toggle.is_none();
+    if let Some(last) = last.filter(is_it) {
+        last.score.way = last.score.way.max(if heads_a_section(&last.control, view) { ITS_EDITOR } else { LIKELY });
+    }
+}
+
 pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
     control.role == Role::Tab
         && (control.is(State::Selected) || view.title().is_some_and(|title| title.label == control.label))
@@ -104,17 +124,19 @@ pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
 pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mut [Candidate]) {
     discount_near_names(wish, candidates);
     prefer_the_add_button(wish, context, candidates);
+    weigh_the_account(wish, view, candidates);
     let is_a_form = view.fields().iter().filter(|field| !field.is_search_box(&view.controls)).count() >= 2;
     for each in candidates.iter_mut() {
         if wish.kind == Kind::Add && !context.has_committed {
             weigh_for_adding(wish, view, context, each);
+            weigh_dots(wish, each);
         }
         let (control, fit, score) = (&each.control, &each.fit, &mut each.score);
         let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
         let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb))
             && !(is_a_form && context.item.is_some());
         // A drop-down with a caption holds a value, and one without holds commands.
-        let opens_a_menu = control.is_icon && control.label == "more"
+        let opens_a_menu = each.label.is_icon && each.label.text == "more"
             || control.role == Role::Button
                 && has_arrow(control, view)
                 && control.caption.is_empty()
@@ -147,7 +169,10 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
             && (matches!(wish.kind, Kind::Choose | Kind::Rename) || wish.is_of_the_item)
         {
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
-        } else if view.is_drawer() && fit.precision() == 1.0 && fit.spelled.meets(wish.objects) {
+        } else if view.is_drawer()
+            && (fit.precision() == 1.0 && fit.spelled.meets(wish.objects)
+                || control.role == Role::Row && heads_a_section(control, view))
+        {
             // A drawer lists places, so its "Archive" is no command.
             (score.acts, score.commands) = (0.0, 0.0);
         }

@@ -99,7 +99,15 @@ impl Pursuit {
         };
         let asks = is_overlay || view.screen.live_texts().any(|line| is_a_question(&line.text));
         let worth = |each: &Candidate| {
-            let repeats_the_verb = is_overlay
+            let repeats_the_verb = (is_overlay
+                || wish.kind == Kind::Delete
+                    && work.confirmations == 0
+                    && each.control.role == Role::Button
+                    && view.controls.iter().filter(|other| other.label == each.control.label).count() == 1
+                    && view
+                        .screen
+                        .live_texts()
+                        .any(|line| wish.fit(&line.text).spelled.meets(wish.item - wish.item_kinds)))
                 && is_new_question
                 && each.control.role != Role::Text
                 && each.fit.precision() == 1.0
@@ -177,12 +185,21 @@ impl Pursuit {
                     }
                 });
             // Icons down the left edge are the app's menu.
-            let is_in_a_rail = control.is_icon && !is_overlay && control.percent[0] < 20 && control.percent[1] > 15;
+            let is_in_a_rail = control.is_icon
+                && !is_overlay
+                && control.percent[0] < 20
+                && (control.percent[1] > 15 || work.scrolls > 0);
             // On a page that asks nothing, "yes" is a value in a table.
             let is_unasked = control.label.eq_ignore_ascii_case("yes") && !asks;
             // What comes up after a button is pressed is agreed to only if it asks for that.
             let is_an_answer = match (work.confirmations, asks) {
-                _ if !is_new_question || !is_overlay && work.origin.control(&control.key()).is_some() && !asks => false,
+                _ if !is_new_question
+                    || !is_overlay
+                        && work.origin.control(&control.key()).is_some_and(|old| old.is_icon == control.is_icon)
+                        && !asks =>
+                {
+                    false
+                }
                 _ if control.affirms() => true,
                 (0, _) => asks || !fields.is_empty() || control.opens_by_affirming() || each.fit.precision() == 1.0,
                 (_, true) => control.opens_by_affirming() || each.fit.precision() == 1.0 || each.score.confirms >= SURE,

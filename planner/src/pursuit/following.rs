@@ -32,7 +32,18 @@ impl Pursuit {
     pub fn route_to_keep(&self) -> Route {
         let is_named =
             |step: &crate::Step| step.control().is_some_and(|control| self.named_by_model.contains(&control.key()));
-        Route(self.route.0.iter().filter_map(|(_, step)| Waypoint::of(step, is_named(step), &self.secrets)).collect())
+        // Each run closes a drawer as it needs to.
+        let closes = |(page, step): &&(crate::PageId, crate::Step)| {
+            self.navigator.drawers.contains(page) && step.control().is_some_and(crate::Control::is_the_menu_icon)
+        };
+        Route(
+            self.route
+                .0
+                .iter()
+                .filter(|each| !closes(each))
+                .filter_map(|(_, step)| Waypoint::of(step, is_named(step), &self.secrets))
+                .collect(),
+        )
     }
 
     /// The first of the route's remaining controls that shows. One that was passed over may be a notice that is gone.

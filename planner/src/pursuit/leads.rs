@@ -1,6 +1,6 @@
 //! What each move on each known screen is worth to the search.
 
-use tapsight_screen::{Affordance, Direction, Role};
+use tapsight_screen::{Affordance, Direction, Role, State};
 
 use super::Pursuit;
 use super::candidates::{Candidate, LIKELY};
@@ -80,6 +80,9 @@ impl Pursuit {
         let lacks_a_name = wish.kind != Kind::Add
             && !names.is_empty()
             && reading.candidates.iter().all(|each| each.item.is_none() && !each.fit.spelled.holds(names));
+        let has_come_near = !is_root
+            && !self.context(wish).spent.is_empty()
+            && view.controls.iter().any(|tab| tab.role == Role::Tab && tab.is(State::Selected));
         for candidate in &reading.candidates {
             let (control, is_hinted) =
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
@@ -139,6 +142,8 @@ impl Pursuit {
                 () if is_the_open_tab(control, view) => candidate.lead(),
                 // Each tab of the bottom bar is a whole part of the app, and one step away.
                 () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
+                // So is a tab of the page that the goal's words have led to.
+                () if control.role == Role::Tab && has_come_near => candidate.lead() + PART_OF_THE_APP,
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row && control.label.chars().count() > 1 => {
                     let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();

@@ -28,6 +28,7 @@ mod stepping;
 mod tests;
 mod touching;
 mod trace;
+mod uncovering;
 mod verify;
 mod visits;
 
@@ -136,6 +137,8 @@ pub struct Pursuit {
     intents: VecDeque<(String, Intent)>,
     progress: Progress,
     last: Option<Step>,
+    /// The tap that has closed a drawer since, to show what that step opened.
+    uncovered_by: Option<Step>,
     frame: Option<Frame>,
     package: String,
     /// Every step so far, for a language model.
@@ -177,6 +180,7 @@ impl Pursuit {
             intents: goal.intents.iter().cloned().collect(),
             progress,
             last: None,
+            uncovered_by: None,
             frame: None,
             package,
             history,
@@ -258,6 +262,14 @@ impl Pursuit {
     /// Judges the last step, and decides on the next. After [`Next::Stuck`], [`Pursuit::ending`] says whether anything
     /// was done.
     pub fn next(&mut self, seen: &Observation, matcher: &mut Matcher) -> Turn {
+        if let Some(closing) = self.uncovering(seen) {
+            self.history.push(closing.to_string());
+            return Ok(self
+                .uncovered_by
+                .insert(closing)
+                .clone()
+                .because("the menu covers the page that it has opened"));
+        }
         let mut next = match self.goal.unclear_part().map(Next::Stuck).or_else(|| self.detour(seen)) {
             Some(next) => next,
             None => self.decide(seen, matcher).map(|next| self.check_against_route(next))?,
@@ -277,15 +289,21 @@ impl Pursuit {
     }
 
     fn decide(&mut self, seen: &Observation, matcher: &mut Matcher) -> Turn {
-        let has_waited = std::mem::take(&mut self.waits) > 0;
+        let uncovered_by = self.uncovered_by.take();
+        let has_waited = std::mem::take(&mut self.waits) > 0 || uncovered_by.is_some();
         let (effect, step) =
             (if has_waited && self.last.is_some() { Effect::Changed } else { seen.effect }, self.last.take());
         (self.frame, self.package) = (seen.frame.cloned(), seen.package.unwrap_or_default().to_owned());
         self.navigator.map.keep_out(&self.secrets);
+        self.navigator.opens_table_rows =
+            matches!(self.intents.front(), Some((_, Intent::Wish(wish))) if !wish.may_tick_a_row());
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         self.progress.languages.note(step.as_ref(), &before, &self.navigator.view);
         let aim = self.progress.aim.take().filter(|_| effect != Effect::NotTaken);
         self.extend_route(&before, step.clone(), aim.as_ref(), effect);
+        if self.route.0.last().is_some_and(|(page, _)| *page == before.page) {
+            self.route.0.extend(uncovered_by.map(|closing| (before.page, closing)));
+        }
         if let Some(made) = step.as_ref().and_then(move_of).filter(|_| effect == Effect::NotTaken) {
             self.progress.tried.remove(&(before.page, made));
         }
@@ -422,9 +440,15 @@ impl Pursuit {
                     return Ok(Some(undoing));
                 }
                 if !self.navigator.drawers.contains(&before.page)
+                    && !self.navigator.has_a_fixed_menu
+                    && self.navigator.drawers.is_empty()
                     && sections::has_hidden_its_menu(&candidate.control, before, &self.navigator.view)
                 {
                     self.navigator.has_a_fixed_menu = true;
+                    self.progress
+                        .visits
+                        .values_mut()
+                        .for_each(|visit| _ = visit.leads.remove(&Move::Tap(candidate.control.key())));
                     return Ok(Some(step.clone().because("it has hidden the menu, so that is put back")));
                 }
                 self.arrive(&candidate, before, has_changed);

@@ -146,6 +146,18 @@ impl Pursuit {
                     .is_none_or(|old| old.key() == control.key() && old.bounds != each.control.bounds)
                 && (each.is_target(wish, view) || each.lead() >= LIKELY && each.is_safe_to_open())
         };
+        let is_headed_by = |words| headings(&view.screen).any(|heading| wish.fit(&heading.label).spelled.holds(words));
+        // An item that was passed earlier on the way has been left again, if this page lists it.
+        let own_words = wish.item - wish.item_kinds;
+        let is_listed_again = |each: &Candidate| {
+            each.control.role == Role::Row
+                && wish.content() == wish.item
+                && !wish.item_kinds.is_empty()
+                && !tapped.label.supplies(wish).meets(own_words)
+                && each.fit.precision() == 1.0
+                && each.fit.spelled == own_words
+                && !is_headed_by(own_words)
+        };
         // A list that has "Garden" among its rows is not yet "the garden project".
         let is_still_listed = |each: &Candidate| {
             matches!(each.control.role, Role::Row | Role::Link | Role::Tab)
@@ -173,8 +185,10 @@ impl Pursuit {
             && tapped.fit.spelled.holds(wish.item)
             && !(tapped.after.spent - wish.item - wish.verbs).is_empty();
         // An item's page shows its name, and seldom says what kind of thing it is.
-        let is_its_own_page =
-            tapped.is_item() && wish.item_kinds.holds(left) && wish.names.meets(wish.item) && shown.holds(wish.names);
+        let is_its_own_page = tapped.is_item()
+            && wish.item_kinds.holds(left)
+            && shown.holds(wish.names)
+            && (wish.names.meets(wish.item) || is_headed_by(tapped.fit.spelled));
         let is_only_a_part = !is_its_own_page
             && (tapped.fit.precision() == 1.0 || has_a_rival)
             && !tapped.label.is_icon
@@ -196,7 +210,7 @@ impl Pursuit {
             && !is_a_lucky_icon
             && !is_unnamed
             && !is_only_a_part
-            && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each)))
+            && !reading.candidates.iter().any(|each| goes_on(each) || is_still_listed(each) || is_listed_again(each)))
         .then(|| Next::Done(format!("{control} opened a new screen")))
     }
 }

@@ -88,10 +88,14 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
         .collect();
     let best = items.iter().map(|(rank, _)| *rank).max();
     items.retain(|(rank, _)| Some(*rank) == best);
+    // A row may have the name in two of its cells.
+    items.dedup_by(|(_, next), (_, first)| {
+        next.bounds.is_level_with(first.bounds) && next.role != Role::Button && next.label != first.label
+    });
     let item = items.first().map(|(_, control)| *control).filter(|_| items.len() == 1);
 
     let label_of = |(control, toggle): &(Control, Option<Control>)| Label {
-        text: bare_name(wish, &control.label).to_owned(),
+        text: if control.is_three_dots() { "more" } else { bare_name(wish, &control.label) }.to_owned(),
         detail: if matches!(control.role, Role::Row | Role::Button)
             && (control.role == Role::Row || !control.caption.is_empty())
         {
@@ -100,7 +104,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             String::new()
         },
         role: toggle.as_ref().map_or(control.role, |toggle| toggle.role),
-        is_icon: control.is_icon,
+        is_icon: control.is_icon || control.is_three_dots(),
     };
     let picking = |context: Context, item: &Control| {
         let spent = context.spent

@@ -39,19 +39,21 @@ pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(us
     let name = text.split(" (").next().unwrap_or(text);
     let fit = wish.fit(bare_name(wish, name));
     let (spelled, names) = (fit.spelled & wish.objects, wish.names & wish.item);
+    // "Lists" is where "the list groceries" is found.
+    let lists_them =
+        name.ends_with('s') && spelled.len() == 1 && !wish.say(spelled).ends_with('s') && wish.item.len() > 1;
     let is_named = match wish.kind {
         _ if wish.is_topic => spelled.holds(wish.item - wish.item_kinds),
         Kind::Delete | Kind::Rename => {
             (fit.precision() == 1.0 || text.ends_with('…') || text.ends_with(".."))
                 && names_item(wish, spelled | context.spent)
+                && (!lists_them || spelled.meets(names))
         }
         _ if names.is_empty() => {
-            // "Lists" is where "the list groceries" is found.
-            let lists_them = name.ends_with('s') && spelled.len() == 1 && !wish.say(spelled).ends_with('s');
             fit.precision() == 1.0
                 && spelled.meets(wish.item)
                 && names_item(wish, spelled | context.spent)
-                && !(lists_them && wish.item.len() > 1)
+                && !lists_them
         }
         _ => fit.precision() >= 0.25 && spelled.holds(names),
     };
@@ -167,11 +169,7 @@ pub(super) fn has_arrow(control: &Control, view: &View) -> bool {
 
 /// Whether an arrow at a row's end shows that it has rows of its own.
 pub(super) fn heads_a_section(row: &Control, view: &View) -> bool {
-    view.screen.elements.iter().any(|element| {
-        element.icon.as_deref().is_some_and(|icon| icon.starts_with("chevron") || icon == "dropdown")
-            && element.bounds.is_level_with(row.bounds)
-            && element.bounds.left > row.point.x
-    })
+    crate::drawer::arrow_of(row, &view.screen).is_some()
 }
 
 /// Whether its looks show that it only unfolds something, whatever its label: `true` for a drop-down with its arrow, and

@@ -274,7 +274,13 @@ impl Pursuit {
             && control.role != Role::Button
             && matches!(wish.kind, Kind::Delete | Kind::Rename)
             && candidate.fit.spelled.len() > 1;
-        self.pass_gate(&step, matcher, |_, _, _| is_only_a_name).ok()?;
+        // A section's name may open its first page, or read like a command. Its arrow only unfolds it.
+        let view = &self.navigator.view;
+        let arrow = crate::drawer::arrow_of(control, &view.screen).filter(|arrow| {
+            view.is_drawer() && !is_hold && control.role == Role::Row && control.bounds.contains(arrow.centre())
+        });
+        let text = text.or(arrow.map(|arrow| Control { point: arrow.centre(), ..control.clone() }));
+        self.pass_gate(&step, matcher, |_, harm, _| is_only_a_name || arrow.is_some() && harm == "send").ok()?;
         let mut looked = candidate.clone();
         if self.is_way_out(control) || self.turns_the_page(control) {
             // Neither changes anything about where the way leads.

@@ -138,10 +138,13 @@ fn toggle_now<'a>(toggle: &Control, list: &View, view: &'a View) -> Option<&'a C
             .filter(|other| strsim::normalized_levenshtein(&other.label, &toggle.label) >= MISREAD);
         new.next().filter(|_| new.next().is_none())
     };
-    // The heading above it may have been taken for a part of its label.
+    // The heading above it, or the note below, may have been taken for a part of its label.
     let within = || {
-        let ends_with_it =
-            |other: &&Control| !toggle.label.is_empty() && other.label.ends_with(&format!(" {}", toggle.label));
+        let ends_with_it = |other: &&Control| {
+            !toggle.label.is_empty()
+                && (other.label.ends_with(&format!(" {}", toggle.label))
+                    || other.label.starts_with(&format!("{} ", toggle.label)))
+        };
         view.controls
             .iter()
             .filter(|other| other.role.is_toggle() && list.control(&other.key()).is_none())

@@ -88,7 +88,12 @@ impl Pursuit {
         let names_its_section =
             !tapped.fit.spelled.is_empty() && !unfolded_by(&tapped.control, before, &self.navigator.view).is_empty();
         let is_in_place = page == before.page
-            && (!has_changed || has_only_lit_up || (tapped.item.is_none() && lead < LIKELY && !names_its_section));
+            && (!has_changed
+                || has_only_lit_up
+                || before.is_drawer()
+                    && before.controls.len() == self.navigator.view.controls.len()
+                    && !names_its_section
+                || (tapped.item.is_none() && lead < LIKELY && !names_its_section));
         if !has_returned && !is_in_place {
             self.forget_other_items(tapped, before);
             let is_repeated = unfolded_by(&tapped.control, before, &self.navigator.view).iter().any(|row| {

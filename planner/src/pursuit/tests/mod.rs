@@ -2,6 +2,7 @@
 
 mod entering;
 mod finding;
+mod records;
 
 use tapsight_matching::Matcher;
 use tapsight_screen::{Element, Rect, Role, Screen};

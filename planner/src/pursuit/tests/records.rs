@@ -1,0 +1,83 @@
+//! Apps that keep records: their tables, their long forms, and drawers that stay open.
+
+use super::*;
+
+fn cell(role: Role, label: &str, column: i32, top: i32) -> Element {
+    Element::new(role, Rect::new(40 + 120 * column, top, 130 + 120 * column, top + 16)).labelled(label)
+}
+
+/// Each row has a checkbox, a name and two more cells.
+fn table(title: &str, names: &[&str]) -> Screen {
+    let row = |(place, name): (i32, &&str)| {
+        let top = 200 + 50 * place;
+        let mark = Element::new(Role::Checkbox, Rect::new(10, top, 26, top + 16));
+        [mark, cell(Role::Text, name, 0, top), cell(Role::Text, "in use", 1, top), cell(Role::Text, "Oslo", 2, top)]
+    };
+    titled(title, (0..).zip(names).flat_map(row))
+}
+
+fn editor(name: &str) -> Screen {
+    let fields = field("Name", name, 200).into_iter().chain(field("Town", "Oslo", 280));
+    titled("Edit shelf", fields.chain([at(Role::Button, "Save", 10, 400), at(Role::Button, "Delete", 220, 400)]))
+}
+
+#[test]
+fn a_tables_row_is_opened_by_its_name_and_deleted_on_the_page_that_asks() {
+    let mut deletes = 0;
+    let (tapped, end) = pursue("delete the shelf Jars", table("Shelves", &["Tins", "Jars", "Bags"]), |label| {
+        deletes += usize::from(label == "Delete");
+        match deletes {
+            0 => editor(label),
+            1 => titled("Last step", [at(Role::Text, "Jars will be lost", 10, 200), at(Role::Button, "Delete", 10, 250)]),
+            _ => table("Shelves", &["Tins", "Bags"]),
+        }
+    });
+    assert_eq!(tapped, ["Jars", "Delete", "Delete"]);
+    assert!(matches!(end, Next::Done(_)), "{end:?}");
+}
+
+#[test]
+fn a_column_of_checkboxes_is_not_deleted_by_its_heading() {
+    let rights = || {
+        let mark = |top| Element::new(Role::Checkbox, Rect::new(300, top, 316, top + 16));
+        titled("Cooks", [cell(Role::Button, "Add", 1, 200), cell(Role::Button, "Delete", 2, 200), mark(235), mark(270)])
+    };
+    let (_, end) = pursue("delete the group Cooks", titled("Groups", rows(&["Cooks", "Waiters"])), |_| rights());
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+    let (tapped, _) = pursue("delete the group Cooks", rights(), |_| rights());
+    assert!(!tapped.contains(&"Delete".into()), "{tapped:?}");
+}
+
+#[test]
+fn a_drawer_that_stays_open_is_closed_to_see_the_page_under_it() {
+    let with_drawer = |lines: [&str; 3]| {
+        let names = ["Recipes", "Pantry", "Guests", "Oven", "Garden", "Cellar"];
+        let row = |(place, name): (i32, &str)| {
+            Element::new(Role::Row, Rect::new(0, 120 + 50 * place, 200, 165 + 50 * place)).labelled(name)
+        };
+        let beside = (0..).zip(lines).map(|(place, line)| at(Role::Text, line, 240, 200 + 60 * place));
+        let mut screen =
+            Screen::new(400, 900, [menu_icon()].into_iter().chain((0..).zip(names).map(row)).chain(beside).collect());
+        screen.overlay = Some(Rect::new(0, 0, 220, 900));
+        screen
+    };
+    let mut has_led = false;
+    let (tapped, end) = pursue("open the pantry", page("Welcome"), |label| {
+        has_led |= label == "Pantry";
+        match (label, has_led) {
+            ("menu", false) => with_drawer(["Hello", "Good day", "News"]),
+            ("menu", true) => page("Pantry"),
+            _ => with_drawer(["Flour", "Rice", "Oats"]),
+        }
+    });
+    assert_eq!(tapped, ["menu", "Pantry", "menu"]);
+    assert!(matches!(end, Next::Done(_)), "{end:?}");
+}
+
+#[test]
+fn the_name_in_a_long_form_is_not_the_users_own() {
+    let form = ["Name", "Width", "Depth", "Wood"].into_iter().zip(0..);
+    let form = titled("Shelf", form.flat_map(|(caption, place)| field(caption, "", 180 + 80 * place)));
+    let (tapped, _) = pursue("set my name to Robin", titled("Welcome", rows(&["Settings"])), |_| form.clone());
+    assert!(tapped.contains(&"Settings".into()) && !tapped.contains(&"type Robin".into()), "{tapped:?}");
+}

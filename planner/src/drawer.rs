@@ -63,6 +63,19 @@ pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> O
     (rows.count() >= MIN_ROWS && has_dropped(screen, panel) && is_news(screen, panel, page)).then_some(panel)
 }
 
+/// What still shows of such a list, with one of these `rows`, once its bar has scrolled away. It starts above the screen.
+pub(crate) fn scrolled_panel(screen: &Screen, page: &[TextLine], rows: &[Control]) -> Option<Rect> {
+    let is_the_pages = |line: &&TextLine| {
+        page.iter()
+            .any(|old| old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height())
+    };
+    let end = screen.texts.iter().filter(is_the_pages).map(|line| line.bounds.top).min();
+    let panel = Rect::new(0, -1, screen.width as i32, end.unwrap_or(screen.height as i32));
+    let is_its_row =
+        |line: &TextLine| panel.contains(line.bounds.centre()) && rows.iter().any(|row| row.label == line.text);
+    screen.texts.iter().any(is_its_row).then_some(panel)
+}
+
 /// Whether much of a panel's text was not on the `page` before. A menu icon may as well hide a menu, and move the page.
 pub(crate) fn is_news(screen: &Screen, panel: Rect, page: &[TextLine]) -> bool {
     let lines: Vec<_> = screen.texts.iter().filter(|line| panel.contains(line.bounds.centre())).collect();
@@ -72,13 +85,13 @@ pub(crate) fn is_news(screen: &Screen, panel: Rect, page: &[TextLine]) -> bool {
     2 * new.count() >= lines.len()
 }
 
-/// Whether a panel is as wide as the screen, and opens with a menu icon.
+/// Whether a panel is as wide as the screen, and opens with a menu icon or has scrolled past that.
 pub(crate) fn has_dropped(screen: &Screen, panel: Rect) -> bool {
     let is_its_icon = |icon: &Element| {
         icon.icon.as_deref() == Some("menu")
             && (panel.top..panel.top + screen.height as i32 / 16).contains(&icon.point.y)
     };
-    (panel.left, panel.right) == (0, screen.width as i32) && screen.elements.iter().any(is_its_icon)
+    (panel.left, panel.right) == (0, screen.width as i32) && (panel.top < 0 || screen.elements.iter().any(is_its_icon))
 }
 
 /// Whether a row or a field runs from deep in the panel to well past it, as on a page that has taken its place.
@@ -157,7 +170,11 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     for row in controls.iter_mut().filter(is_in_the_list).filter(|_| !is_a_form) {
         let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
-        if row.role == Role::Field && !is_a_box || matches!(row.role, Role::Text | Role::Tab) && is_short {
+        if row.role == Role::Field && !is_a_box
+            || (matches!(row.role, Role::Text | Role::Tab)
+                || row.role == Role::Button && arrow_of(row, screen).is_some())
+                && is_short
+        {
             row.role = Role::Row;
         } else if row.role == Role::Checkbox && arrow_of(row, screen).is_some() {
             // Its icon is a square.
@@ -168,6 +185,16 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     for (at, row) in controls.iter_mut().enumerate().filter(|(_, row)| row.role == Role::Row) {
         row.twin = keys[..at].iter().filter(|key| **key == keys[at]).count();
     }
+}
+
+/// A small arrow beside a row's name is a part of that row.
+pub(crate) fn drop_arrows(controls: &mut Vec<Control>) {
+    let rows: Vec<_> =
+        controls.iter().filter(|row| !row.is_icon && !row.label.is_empty()).map(|row| row.bounds).collect();
+    controls.retain(|arrow| {
+        let is_its_row = |row: &Rect| row.is_level_with(arrow.bounds) && row.gap_across(arrow.bounds) < row.height();
+        !(arrow.is_icon && arrow.label == "dropdown" && rows.iter().any(is_its_row))
+    });
 }
 
 /// A drawer may open under the page's bar, whose other icons are none of its own.

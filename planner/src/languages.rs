@@ -24,6 +24,10 @@ impl Languages {
         let has_options = news().any(|option| option.role.is_toggle() || speaks_of("english", option));
         self.is_open = match step {
             Some(Step::Scroll(_)) => self.is_open,
+            // A drop-down shows only the language that is set.
+            Some(Step::Tap(opener)) if opener.label == "dropdown" || speaks_of("english", opener) => {
+                news().any(|option| speaks_of("english", option))
+            }
             Some(Step::Tap(opener)) => speaks_of("language languages locale", opener) && has_options,
             _ => false,
         };

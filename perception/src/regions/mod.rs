@@ -40,6 +40,9 @@ pub(crate) struct Regions {
     pub maps: Option<Maps>,
 }
 
+/// How much of the screen around an overlay must look covered.
+const LEAST_COVERED: f32 = 0.28;
+
 pub(crate) use controls::Ballot;
 pub(crate) use snap::line as line_through;
 
@@ -80,6 +83,16 @@ impl Regions {
         };
         let keyboard = zone(Zone::Keyboard).filter(is_docked).map(|keys| Rect { top: keys.top, ..frame.bounds() });
         let overlay = zone(Zone::Covered).and(zone(Zone::Overlay));
+        // An overlay covers all around it. A dark band above a card only looks like a scrim.
+        let is_around = |cell: &usize| {
+            systems(*cell) < 0.5 && overlay.is_some_and(|open| !open.contains(map.bounds(&[*cell]).centre()))
+        };
+        let around: Vec<_> =
+            (0..map.len()).filter(is_around).map(|cell| zone_chance(map.at(cell), Zone::Covered)).collect();
+        let is_a_band = around.iter().sum::<f32>() < LEAST_COVERED * around.len() as f32;
+
+        let overlay = overlay.filter(|_| !is_a_band);
+        let covered = |cell| if is_a_band { 0.0 } else { zone_chance(map.at(cell), Zone::Covered) };
         // Its edges are an estimate, and a dialog's buttons lie right at them.
         let margin = frame.width().min(frame.height()) as i32 / 8;
         let is_clear_of_overlay =
@@ -91,13 +104,12 @@ impl Regions {
         };
         let is_live = |bounds: &Rect| {
             let cell = map.cell_at(bounds.centre());
-            zone_chance(map.at(cell), Zone::Covered) + systems(cell)
-                < if is_clear_of_overlay(bounds) { LIKELY_HIDDEN } else { SURELY_HIDDEN }
+            covered(cell) + systems(cell) < if is_clear_of_overlay(bounds) { LIKELY_HIDDEN } else { SURELY_HIDDEN }
         };
         let the_apps =
             |boxes: Vec<Rect>| boxes.into_iter().map(|bounds| bounds.intersection(frame.bounds())).filter(is_the_apps);
         let offered = |boxes: Vec<Rect>| the_apps(boxes).filter(is_live).collect::<Vec<_>>();
-        let is_covered = |bounds: &Rect| zone_chance(map.at(map.cell_at(bounds.centre())), Zone::Covered) > 0.5;
+        let is_covered = |bounds: &Rect| covered(map.cell_at(bounds.centre())) > 0.5;
         let (rules, (lines, icons, controls)) =
             rayon::join(|| rules::find(frame, maps.dp()), || (ink::lines(fine), ink::icons(fine), controls::find(map)));
         let is_behind = |bounds: &Rect| {

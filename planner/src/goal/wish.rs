@@ -73,6 +73,12 @@ fn owner_in(object: &[Token]) -> Option<&[Token]> {
         .then(|| &object[at + 1..])
 }
 
+/// The "Books" of "the weight of Books".
+fn bare_owner_in(object: &[Token]) -> Option<&[Token]> {
+    let at = (1..object.len()).find(|&at| object[at].is("of") && !object[at - 1].is_name())?;
+    object.get(at + 1).is_some_and(|name| name.is_name() && !name.is_number()).then(|| &object[at + 1..])
+}
+
 impl Wish {
     pub(super) fn new(kind: Kind, verb: &[Token], object: &[Token], value: &[Token]) -> Self {
         let mut wish = Self {
@@ -129,7 +135,8 @@ impl Wish {
         match about.filter(|_| name.len() > 2 && name[0].is("the my that")) {
             Some(at) => wish.read_topic(&name[at - 1], &name[at..]),
             None => {
-                let owner = owner_in(object).filter(|_| matches!(kind, Kind::Choose | Kind::Toggle));
+                let owner = owner_in(object).or_else(|| bare_owner_in(object).filter(|_| kind == Kind::Choose));
+                let owner = owner.filter(|_| matches!(kind, Kind::Choose | Kind::Toggle));
                 wish.is_of_the_item = owner.is_some() && (kind == Kind::Toggle || !value.is_empty());
                 wish.read_item(owner.filter(|_| wish.is_of_the_item).unwrap_or(object));
             }
@@ -243,10 +250,26 @@ impl Wish {
         let has_an_owner = self.phrase.split(' ').skip(1).any(|word| is_in("of for", word));
         match self.kind {
             Kind::Toggle | Kind::Choose => !has_an_owner,
-            Kind::Do => self.fit("complete finish do mark tick").meant().meets(self.verbs),
+            Kind::Do => {
+                self.fit("complete finish do mark tick").meant().meets(self.verbs) && !self.names_another_state()
+            }
             Kind::Open => self.verb == "check",
             Kind::Add | Kind::Delete | Kind::Rename | Kind::Search => false,
         }
+    }
+
+    /// Whether it marks something as other than done, as "mark Emma as not available" does.
+    pub(crate) fn names_another_state(&self) -> bool {
+        let state = self.phrase.rsplit_once(" as ").map(|(_, state)| self.fit(state).spelled).unwrap_or_default();
+        !(state - self.fit("not yet done undone complete incomplete finished checked bought").meant()).is_empty()
+    }
+
+    /// Whether it asks for several things of a kind, and the label has that word only in the singular.
+    pub(crate) fn wants_more_than(&self, label: &str) -> bool {
+        let Some(things) = self.item.places().next_back().map(|at| self.words[at].text.as_str()) else { return false };
+        let said = tapsight_matching::words(label);
+        self.kind == Kind::Open
+            && things.strip_suffix('s').is_some_and(|one| said.last().is_some_and(|last| last == one))
     }
 
     /// Whether it speaks of the user's own data or settings.

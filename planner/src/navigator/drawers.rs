@@ -1,6 +1,6 @@
 //! Keeps track of an app's drawers from one screen to the next.
 
-use tapsight_screen::{Element, Rect, Screen};
+use tapsight_screen::{Element, Rect, Screen, TextLine};
 
 use super::view::is_a_drawer;
 use super::{Navigator, keeps_half_of};
@@ -59,6 +59,16 @@ impl Navigator {
             .filter(|_| screen.overlay.is_none() || is_a_drawer(screen))
     }
 
+    /// Remembers the first side drawer that the menu icon opens.
+    pub(super) fn note_side_drawer(&mut self, screen: &Screen, step: Option<&Step>) {
+        let is_due = self.side_drawer.is_none() && step.and_then(Step::control).is_some_and(Control::is_the_menu_icon);
+        if let Some(panel) = screen.overlay.filter(|panel| is_due && panel.width() * 8 < screen.width as i32 * 7) {
+            let is_its_own =
+                |line: &&TextLine| panel.contains(line.bounds.centre()) && line.bounds.top > screen.height as i32 / 10;
+            self.side_drawer = Some((panel, screen.texts.iter().filter(is_its_own).cloned().collect()));
+        }
+    }
+
     /// A side drawer that has been seen before, and is known by its rows. One may stay open from page to page.
     pub(crate) fn known_drawer_on(&self, screen: &Screen) -> Option<Rect> {
         let (panel, lines) = self.side_drawer.as_ref().filter(|_| self.takes_shortcuts)?;
@@ -72,14 +82,23 @@ impl Navigator {
     pub(super) fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
         let opener =
             step.and_then(Step::control).filter(|icon| icon.is_the_menu_icon() && self.view.screen.overlay.is_none());
+        let is_scrolled = matches!(step, Some(Step::Scroll(_)));
         self.dropped = match opener {
             Some(icon) => Some((icon.bounds, self.view.screen.texts.clone())),
-            None => {
-                self.dropped.take().filter(|_| self.view.is_drawer() && keeps_half_of(&self.view.controls, controls))
-            }
+            None => self
+                .dropped
+                .take()
+                .filter(|_| self.view.is_drawer() && (is_scrolled || keeps_half_of(&self.view.controls, controls))),
         };
-        let (icon, page) = self.dropped.as_ref().filter(|_| screen.overlay.is_none() || opener.is_none())?;
-        drawer::dropped_panel(screen, *icon, page)
+        let (icon, page) = self.dropped.as_ref()?;
+        if !controls.iter().any(Control::is_the_menu_icon) && (is_scrolled || self.view.menu_icon().is_none()) {
+            return drawer::scrolled_panel(screen, page, &self.view.controls);
+        }
+        // The page that it pushes down may pass for an overlay.
+        let is_apart = |panel: &Rect| {
+            opener.is_none() || screen.overlay.is_none_or(|area| area.top >= panel.bottom - icon.height())
+        };
+        drawer::dropped_panel(screen, *icon, page).filter(is_apart)
     }
 
     /// The icon that opened a drawer on one page is taken to do so on each that has it.

@@ -36,6 +36,28 @@ fn options_in(element: &Element, opener: &Control, before: &Screen) -> Vec<TextL
     if is_its_list { element.lines.clone() } else { Vec::new() }
 }
 
+/// A short text with an arrow close after it is one drop-down.
+pub(super) fn join_arrows(controls: &mut Vec<Control>) {
+    let is_its_arrow = |text: &Control, arrow: &Control| {
+        let reach = text.bounds.right..text.bounds.right + text.bounds.height();
+        arrow.is_icon
+            && arrow.label == "dropdown"
+            && text.role == Role::Text
+            && !text.is_icon
+            && text.percent[1] > 12
+            && text.label.split(' ').count() <= MAX_WORDS
+            && arrow.bounds.is_level_with(text.bounds)
+            && reach.contains(&arrow.bounds.left)
+    };
+    let all = controls.clone();
+    controls.retain(|arrow| !all.iter().any(|text| is_its_arrow(text, arrow)));
+    for text in controls.iter_mut() {
+        if let Some(arrow) = all.iter().find(|arrow| is_its_arrow(text, arrow)) {
+            (text.role, text.bounds.right) = (Role::Button, arrow.bounds.right);
+        }
+    }
+}
+
 /// Puts a link for each part in the place of the whole. `tapped` is what was last touched, on the screen `before`.
 pub(super) fn divide(screen: &Screen, controls: &mut Vec<Control>, tapped: Option<&Control>, before: &Screen) {
     let is_a_drop_down = |opener: &&Control| {

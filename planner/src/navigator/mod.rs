@@ -16,7 +16,7 @@ use crate::{AppMap, Control, Effect, MapError, Move, PageId, Step, drawer};
 use drawers::is_in_its_place;
 use titles::{Titles, new_heading};
 pub(crate) use view::{View, keeps_half_of};
-use view::{has_new_content, is_a_drawer, pull};
+use view::{has_new_content, has_same_words, is_a_drawer, pull};
 
 /// A control that is this many strokes away is taken to be gone.
 const MOST_STROKES: usize = 12;
@@ -135,23 +135,12 @@ impl Navigator {
         if is_a_drawer(&screen) {
             drawer::drop_headings(&screen, &mut controls);
             drawer::drop_the_bar(&mut controls);
+            drawer::drop_arrows(&mut controls);
             drawer::make_rows(&screen, &mut controls);
-            let is_at_the_side = |panel: &Rect| panel.width() * 8 < screen.width as i32 * 7;
-            if self.side_drawer.is_none() && step.and_then(Step::control).is_some_and(Control::is_the_menu_icon) {
-                let own = |panel: Rect| {
-                    screen
-                        .texts
-                        .iter()
-                        .filter(|line| {
-                            panel.contains(line.bounds.centre()) && line.bounds.top > screen.height as i32 / 10
-                        })
-                        .cloned()
-                        .collect()
-                };
-                self.side_drawer = screen.overlay.filter(is_at_the_side).map(|panel| (panel, own(panel)));
-            }
+            self.note_side_drawer(&screen, step);
         } else if self.takes_shortcuts {
             links::divide(&screen, &mut controls, step.and_then(Step::control), &self.view.screen);
+            links::join_arrows(&mut controls);
             if self.opens_table_rows {
                 tables::make_rows(&screen, &mut controls);
             }
@@ -167,6 +156,8 @@ impl Navigator {
             self.view.page
         } else if let Some(drawer) = drawer {
             self.map.add_view(drawer, &Layout::of(&screen), &controls, made.clone().filter(|_| from == Some(drawer)))?
+        } else if let Some(from) = from.filter(|_| was_opened && has_same_words(&self.view.screen, &screen)) {
+            self.map.add_view(from, &Layout::of(&screen), &controls, None)?
         } else {
             let heading = new_heading(&self.view.screen, &screen).filter(|_| was_opened);
             let has_left = was_opened && has_new_content(&self.view.controls, &controls);
@@ -352,6 +343,14 @@ impl Navigator {
             (Move::Scroll(toward), _) => Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)),
             (Move::Swipe(finger), _) => Some(Step::Swipe(*finger)),
             (Move::Pull, _) => self.view.pull(),
+            // The icon that closes the menu has scrolled away.
+            (Move::Back, _)
+                if self.view.is_drawer()
+                    && self.view.screen.overlay.is_some_and(|panel| panel.top < 0)
+                    && self.can_scroll(Direction::Up) =>
+            {
+                Some(Step::Scroll(Direction::Up))
+            }
             (Move::Back, _) => Some(
                 self.own_way_back()
                     .filter(|control| self.is_the_way_back(control))

@@ -1,6 +1,6 @@
 //! The screen that shows, as the planner reads it.
 
-use tapsight_screen::{Affordance, Element, Role, Screen};
+use tapsight_screen::{Affordance, Element, Role, Screen, State, TextLine};
 
 use crate::form::Field;
 use crate::layout::{heading, pattern};
@@ -112,6 +112,24 @@ pub(super) fn is_a_drawer(screen: &Screen) -> bool {
 pub(crate) fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
     let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());
     2 * named().filter(|old| now.iter().any(|new| new.label == old.label)).count() >= named().count().max(1)
+}
+
+/// Whether the same lines stand in the same places, but for those that an edge cuts. Their roles may be seen otherwise.
+pub(super) fn has_same_words(before: &Screen, now: &Screen) -> bool {
+    let is_whole = |line: &&TextLine| {
+        line.text.contains(char::is_alphabetic) && (6..92).contains(&(line.bounds.top * 100 / now.height as i32))
+    };
+    let is_on = |line: &TextLine, screen: &Screen| {
+        screen.texts.iter().any(|other| other.text == line.text && other.bounds.overlap(line.bounds) > 0.5)
+    };
+    let selected = |screen: &Screen| {
+        screen.elements.iter().find(|tab| tab.role == Role::Tab && tab.is(State::Selected)).map(|tab| tab.label.clone())
+    };
+    before.overlay.is_some() == now.overlay.is_some()
+        && selected(before) == selected(now)
+        && now.texts.iter().filter(is_whole).count() >= 5
+        && now.texts.iter().filter(is_whole).all(|line| is_on(line, before))
+        && before.texts.iter().filter(is_whole).all(|line| is_on(line, now))
 }
 
 /// Whether next to nothing is left of what stood between the bars, which may have more words than a short page.

@@ -87,7 +87,6 @@ impl Candidate {
         let (control, toggle) = (&self.control, self.toggle.as_ref()?);
         let element = view.screen.elements.iter().find(|element| element.bounds == control.bounds)?;
         let text = element.lines.first()?.bounds;
-
         let leads_on = view.screen.elements.iter().any(|element| {
             element.icon.as_deref() == Some("chevron right") && element.bounds.is_level_with(control.bounds)
         });
@@ -152,13 +151,24 @@ impl Candidate {
     fn adds_another_kind(&self, wish: &Wish) -> bool {
         let kind = wish.item_kinds - wish.fit("new another").spelled;
         let Some((verb, thing)) = self.label.text.split_once(' ') else { return false };
+        let is_unrelated = wish.content().places().all(|at| wish.fit(thing).nearness[at] < RELATED);
+        // A "weight unit" is no "weight entry".
+        let has_another_head = thing.rsplit_once(' ').is_some_and(|(start, head)| {
+            let shared = (wish.fit(start).spelled & wish.objects - wish.fit("new").spelled).places().next_back();
+            let next = shared
+                .map(|at| at + 1)
+                .filter(|at| (wish.objects - wish.names - wish.place).places().any(|own| own == *at));
+            next.is_some_and(|at| wish.fit(head).nearness[at] < RELATED)
+                && wish.fit(head).meant().is_empty()
+                && !wish.is_said_again_by(&format!("{verb} {head}"))
+        });
         wish.kind == Kind::Add
             && !kind.is_empty()
             && self.after.way.len() > 1
             && !self.after.has_committed
             && wish.is_said_again_by(verb)
             && !wish.is_said_again_by(&self.label.text)
-            && wish.content().places().all(|at| wish.fit(thing).nearness[at] < RELATED)
+            && (is_unrelated || has_another_head)
     }
 
     /// Whether it would add something elsewhere than the goal says. Where the goal starts, a place without a name is
@@ -186,7 +196,6 @@ impl Candidate {
         let fields = view.fields();
         let Some(field) = fields.iter().find(|field| field.control.bounds == self.control.bounds) else { return false };
         let shown = view.screen.live_texts().fold(self.after.spent, |all, line| all | wish.fit(&line.text).spelled);
-
         let is_listed = || {
             let is_it = |row: &Control| item_fit(wish, &Context::default(), &row.label).is_some();
             !wish.fit(&field.shown).spelled.meets(wish.item - wish.item_kinds)
@@ -259,7 +268,7 @@ impl Candidate {
             && self.fit.precision() == 1.0
             && self.fit.spelled.meets(wish.item)
             && !self.fit.spelled.meets(wish.verbs)
-            && !wish.is_forbidding()
+            && (!wish.is_forbidding() || wish.names_another_state())
             && view.screen.overlay.is_none()
             && !(wish.item_kinds - self.fit.spelled).is_empty()
             && matches!(self.control.role, Role::Checkbox | Role::Radio)

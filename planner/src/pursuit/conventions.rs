@@ -142,7 +142,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
                 && control.caption.is_empty()
                 && !is_a_form
                 && !control.is_icon
-                && score.way >= HALF_NAMED / 2.0;
+                && (score.way >= HALF_NAMED / 2.0 || control.percent[1] < 35 && score.way >= OUTDONE);
         // A breadcrumb repeats the way to the item.
         let leads_back = context.item.is_some()
             && !view.is_drawer()

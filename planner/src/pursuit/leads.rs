@@ -94,6 +94,7 @@ impl Pursuit {
                 {
                     0.0
                 }
+                () if control.role == Role::Text && self.has_a_list_to_find(wish, &control.label) => 2.0 * CURIOSITY,
                 () if may_commit && candidate.is_target(wish, view) => (candidate.score.target + LIKELY).powi(2),
                 () if self.is_way_out(control) => {
                     if control.affirms() {

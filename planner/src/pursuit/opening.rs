@@ -31,6 +31,15 @@ fn is_only_its_owner(wish: &Wish, view: &View, context: &Context) -> bool {
 }
 
 impl Pursuit {
+    /// Whether a label names one thing where the goal asks for all of them, and the app has a menu that may list those.
+    pub(super) fn has_a_list_to_find(&self, wish: &Wish, label: &str) -> bool {
+        let view = &self.navigator.view;
+        let has_a_menu = view.menu_icon().is_some() || !self.navigator.drawers.is_empty();
+        let is_from_the_menu =
+            self.navigator.trail.iter().nth_back(1).is_some_and(|page| self.navigator.drawers.contains(page));
+        wish.wants_more_than(label) && has_a_menu && !view.is_drawer() && !is_from_the_menu
+    }
+
     /// Whether the screen that shows is the place that a wish asks for; or why it cannot go on from here.
     pub(super) fn is_there_already(&self, wish: &Wish, context: &Context, reading: &Reading) -> Option<Next> {
         let view = &self.navigator.view;
@@ -50,7 +59,11 @@ impl Pursuit {
         let is_its_like = fit.meant().holds(wish.content())
             && context.spent.holds(wish.content())
             && fit.explained.len() <= wish.content().len();
+        // A page that a mere guess has led to must have the goal's own words.
+        let is_a_guess =
+            self.progress.visits.get(&view.page).is_some_and(|visit| visit.was_a_guess) && fit.spelled.is_empty();
         let is_meant = (is_its_like || reading.title >= (1.0 + LIKELY) / 2.0)
+            && !is_a_guess
             && (fit.spelled | context.spent).holds(wish.names)
             && !fit.is_opposed;
         // "Photos and videos" as a title is not enough while a row says "Photos" and no more.
@@ -70,7 +83,14 @@ impl Pursuit {
             let rest = row.strip_prefix(&title.label).map(|rest| rest.trim_start_matches([':', ' ', '-']));
             view.screen.live_texts().any(|line| Some(line.text.as_str()) == rest)
         });
+        // A dialog's title may be a line of the page that shows beside a menu.
+        let is_behind = view
+            .screen
+            .overlay
+            .is_some_and(|area| !area.grown(title.bounds.height(), 2 * title.bounds.height()).contains(title.point));
         let is_sound = !is_about_more
+            && !is_behind
+            && !self.has_a_list_to_find(wish, &title.label)
             && !is_only_its_owner(wish, view, context)
             && (!is_a_switcher || fit.precision() == 1.0 && fit.spelled.holds(wish.content()));
         (wish.kind == Kind::Open && is_sound && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))

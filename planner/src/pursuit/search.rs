@@ -60,6 +60,8 @@ impl Pursuit {
             context.spent |=
                 if name == self.title() { WordSet::default() } else { wish.fit(name).spelled - wish.new_words() };
             context.item = Some(name.to_owned());
+        } else if let Some(name) = self.lone_item(wish, &context) {
+            (context.item, context.spent) = (Some(name.label.clone()), context.spent | wish.fit(&name.label).spelled);
         } else if let (None, false, Some((from, Step::Tap(row)))) =
             (&context.item, is_listed, self.route.0[..self.route.1].last())
             && *from != self.navigator.view.page
@@ -70,6 +72,16 @@ impl Pursuit {
             (context.item, context.spent) = (Some(row.label.clone()), context.spent | wish.fit(&row.label).spelled);
         }
         context
+    }
+
+    /// The item's name as a plain text on a page that is titled with its kind, in the singular.
+    fn lone_item(&self, wish: &Wish, context: &Context) -> Option<&Control> {
+        let (view, title) = (&self.navigator.view, self.title());
+        let fit = wish.fit(title);
+        let is_one = fit.precision() == 1.0 && fit.spelled == wish.item_kinds && !title.ends_with('s');
+        let name = view.controls.iter().find(|text| item_fit(wish, context, &text.label).is_some())?;
+        (is_one && context.item.is_none() && name.role == Role::Text && self.has_tried(Move::Tap(name.key())))
+            .then_some(name)
     }
 
     /// Without `may_commit` it only brings things into view, for an intent that touches by itself.

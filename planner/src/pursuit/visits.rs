@@ -27,6 +27,8 @@ pub(super) struct Visit {
     pub promise: f32,
     /// What each move on it is worth, apart from that.
     pub leads: HashMap<Move, f32>,
+    /// Nothing spoke for the control that led to it.
+    pub was_a_guess: bool,
     pub scrolls: i32,
     /// The wish's item is one of its rows.
     pub lists_the_item: bool,
@@ -42,6 +44,7 @@ impl Default for Visit {
             context: Context::default(),
             promise: 1.0,
             leads: HashMap::new(),
+            was_a_guess: false,
             scrolls: 0,
             lists_the_item: false,
             the_items_keys: HashSet::new(),
@@ -105,6 +108,7 @@ impl Pursuit {
             // A section that has a row of its own name leaves its words to that row.
             let spent = if is_repeated { known } else { tapped.after.spent };
             (visit.context, visit.promise) = (Context { spent, ..tapped.after.clone() }, promise);
+            visit.was_a_guess = tapped.lead().max(tapped.score.target) < MIN_TARGET[0];
             self.progress.item =
                 tapped.item.as_ref().map(|item| Item::among(item, before)).or(self.progress.item.take());
         }

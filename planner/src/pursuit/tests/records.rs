@@ -28,7 +28,9 @@ fn a_tables_row_is_opened_by_its_name_and_deleted_on_the_page_that_asks() {
         deletes += usize::from(label == "Delete");
         match deletes {
             0 => editor(label),
-            1 => titled("Last step", [at(Role::Text, "Jars will be lost", 10, 200), at(Role::Button, "Delete", 10, 250)]),
+            1 => {
+                titled("Last step", [at(Role::Text, "Jars will be lost", 10, 200), at(Role::Button, "Delete", 10, 250)])
+            }
             _ => table("Shelves", &["Tins", "Bags"]),
         }
     });

@@ -1,6 +1,6 @@
 //! A drawer that has no scrim, so that the page beside it looks as live as its own rows.
 
-use tapsight_screen::{Element, Rect, Role, Screen, TextLine};
+use tapsight_screen::{Element, Rect, Role, Screen, State, TextLine};
 
 use crate::Control;
 use crate::form::Field;
@@ -63,17 +63,15 @@ pub(crate) fn dropped_panel(screen: &Screen, icon: Rect, page: &[TextLine]) -> O
     (rows.count() >= MIN_ROWS && has_dropped(screen, panel) && is_news(screen, panel, page)).then_some(panel)
 }
 
-/// What still shows of such a list, with one of these `rows`, once its bar has scrolled away. It starts above the screen.
-pub(crate) fn scrolled_panel(screen: &Screen, page: &[TextLine], rows: &[Control]) -> Option<Rect> {
+/// What still shows of such a list once its bar has scrolled away. It starts above the screen.
+pub(crate) fn scrolled_panel(screen: &Screen, page: &[TextLine]) -> Option<Rect> {
     let is_the_pages = |line: &&TextLine| {
         page.iter()
             .any(|old| old.text == line.text && (old.bounds.left - line.bounds.left).abs() * 4 < line.bounds.height())
     };
     let end = screen.texts.iter().filter(is_the_pages).map(|line| line.bounds.top).min();
     let panel = Rect::new(0, -1, screen.width as i32, end.unwrap_or(screen.height as i32));
-    let is_its_row =
-        |line: &TextLine| panel.contains(line.bounds.centre()) && rows.iter().any(|row| row.label == line.text);
-    screen.texts.iter().any(is_its_row).then_some(panel)
+    screen.texts.iter().any(|line| panel.contains(line.bounds.centre())).then_some(panel)
 }
 
 /// Whether much of a panel's text was not on the `page` before. A menu icon may as well hide a menu, and move the page.
@@ -168,6 +166,9 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
         !row.is_icon && row.label.contains(char::is_alphabetic) && bar.is_none_or(|bar| !bar.is_level_with(row.bounds))
     };
     for row in controls.iter_mut().filter(is_in_the_list).filter(|_| !is_a_form) {
+        // A dim row is not a disabled one, and an arrow close to its name is read as a dash.
+        row.state.retain(|state| *state != State::Disabled);
+        row.label.truncate(row.label.trim_end_matches([' ', '-']).len());
         let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
         if row.role == Role::Field && !is_a_box
@@ -185,6 +186,13 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     for (at, row) in controls.iter_mut().enumerate().filter(|(_, row)| row.role == Role::Row) {
         row.twin = keys[..at].iter().filter(|key| **key == keys[at]).count();
     }
+}
+
+/// A row that an edge of the screen cuts through is misread. It is whole after a scroll.
+pub(crate) fn drop_cut_rows(screen: &Screen, controls: &mut Vec<Control>) {
+    let is_dropped = screen.overlay.is_some_and(|panel| has_dropped(screen, panel));
+    let is_cut = |row: &Control| !row.is_icon && !(6..93).contains(&row.percent[1]);
+    controls.retain(|row| !(is_dropped && is_cut(row)));
 }
 
 /// A small arrow beside a row's name is a part of that row.

@@ -261,7 +261,7 @@ impl Wish {
     /// Whether it marks something as other than done, as "mark Emma as not available" does.
     pub(crate) fn names_another_state(&self) -> bool {
         let state = self.phrase.rsplit_once(" as ").map(|(_, state)| self.fit(state).spelled).unwrap_or_default();
-        !(state - self.fit("not yet done undone complete incomplete finished checked bought").meant()).is_empty()
+        !(state - self.fit("not yet done undone complete incomplete finished checked").spelled).is_empty()
     }
 
     /// Whether it asks for several things of a kind, and the label has that word only in the singular.

@@ -1,6 +1,6 @@
 //! Keeps track of an app's drawers from one screen to the next.
 
-use tapsight_screen::{Element, Rect, Screen, TextLine};
+use tapsight_screen::{Rect, Screen, TextLine};
 
 use super::view::is_a_drawer;
 use super::{Navigator, keeps_half_of};
@@ -12,24 +12,15 @@ pub(super) fn is_in_its_place(icon: &Control, other: &Control) -> bool {
 }
 
 impl Navigator {
-    /// The icon above a menu that is still open may go unseen in one frame.
-    pub(super) fn keep_menu_icon(&self, screen: &mut Screen, step: Option<&Step>) {
-        let Some((place, _)) = self.dropped.as_ref().filter(|_| matches!(step, Some(Step::Tap(_)))) else { return };
-        let is_it = |icon: &&Element| icon.icon.as_deref() == Some("menu") && place.contains(icon.point);
-        let is_open = self.view.is_drawer() && keeps_half_of(&self.view.controls, &Control::all_of(screen));
-        if is_open && !screen.elements.iter().any(|icon| is_it(&icon)) {
-            screen.elements.splice(0..0, self.view.screen.elements.iter().find(is_it).cloned());
-        }
-    }
-
     /// To a goal a drawer is one page, whichever of its sections are open.
     pub(super) fn same_drawer(&self, tapped: &Control, screen: &Screen, controls: &[Control]) -> Option<PageId> {
         let reopened = self.drawer_icons.iter().find(|(icon, _)| is_in_its_place(icon, tapped)).map(|(_, page)| *page);
         let id = if self.view.is_drawer() { self.view.page } else { reopened? };
         let known = self.map.page(id).controls.iter().filter(|known| known.revealed_by.is_none());
         let first: Vec<_> = known.map(|known| known.control.clone()).collect();
-        let is_alike =
-            keeps_half_of(&first, controls) || self.view.is_drawer() && keeps_half_of(&self.view.controls, controls);
+        let is_alike = self.dropped.as_ref().is_some_and(|menu| menu.is_open)
+            || keeps_half_of(&first, controls)
+            || self.view.is_drawer() && keeps_half_of(&self.view.controls, controls);
         (self.takes_shortcuts && is_a_drawer(screen) && is_alike).then_some(id)
     }
 
@@ -76,29 +67,6 @@ impl Navigator {
             area.left > panel.left + panel.width() / 8 && area.right < screen.width as i32 * 29 / 30
         });
         (!is_under_a_dialog && drawer::shows_again(screen, *panel, lines)).then_some(*panel)
-    }
-
-    /// The same for a menu that drops down from the bar.
-    pub(super) fn dropped_on(&mut self, screen: &Screen, controls: &[Control], step: Option<&Step>) -> Option<Rect> {
-        let opener =
-            step.and_then(Step::control).filter(|icon| icon.is_the_menu_icon() && self.view.screen.overlay.is_none());
-        let is_scrolled = matches!(step, Some(Step::Scroll(_)));
-        self.dropped = match opener {
-            Some(icon) => Some((icon.bounds, self.view.screen.texts.clone())),
-            None => self
-                .dropped
-                .take()
-                .filter(|_| self.view.is_drawer() && (is_scrolled || keeps_half_of(&self.view.controls, controls))),
-        };
-        let (icon, page) = self.dropped.as_ref()?;
-        if !controls.iter().any(Control::is_the_menu_icon) && (is_scrolled || self.view.menu_icon().is_none()) {
-            return drawer::scrolled_panel(screen, page, &self.view.controls);
-        }
-        // The page that it pushes down may pass for an overlay.
-        let is_apart = |panel: &Rect| {
-            opener.is_none() || screen.overlay.is_none_or(|area| area.top >= panel.bottom - icon.height())
-        };
-        drawer::dropped_panel(screen, *icon, page).filter(is_apart)
     }
 
     /// The icon that opened a drawer on one page is taken to do so on each that has it.

@@ -1,6 +1,7 @@
 //! Where in the map the device is, and how to get to any other screen.
 
 mod drawers;
+mod dropped;
 mod links;
 pub(crate) mod tables;
 mod titles;
@@ -53,8 +54,9 @@ pub(crate) struct Navigator {
     /// Each icon of a bar that has opened a drawer, and that drawer.
     drawer_icons: Vec<(Control, PageId)>,
     titles: Titles,
-    /// The icon whose menu may have dropped down, and the lines of the page before it did.
-    dropped: Option<(Rect, Vec<TextLine>)>,
+    dropped: Option<dropped::Dropped>,
+    /// The way in which each control was last scrolled for, and how often that has turned.
+    turns: HashMap<String, (Direction, usize)>,
     /// The panel of the first side drawer that a menu icon has opened, and its lines.
     side_drawer: Option<(Rect, Vec<TextLine>)>,
     /// Every page that shows a drawer. One whose sections open and close passes for several.
@@ -98,6 +100,7 @@ impl Navigator {
             drawer_icons: Vec::new(),
             titles: Titles::default(),
             dropped: None,
+            turns: HashMap::new(),
             side_drawer: None,
             drawers: HashSet::new(),
             has_a_fixed_menu: false,
@@ -136,11 +139,13 @@ impl Navigator {
             drawer::drop_headings(&screen, &mut controls);
             drawer::drop_the_bar(&mut controls);
             drawer::drop_arrows(&mut controls);
+            drawer::drop_cut_rows(&screen, &mut controls);
             drawer::make_rows(&screen, &mut controls);
             self.note_side_drawer(&screen, step);
         } else if self.takes_shortcuts {
             links::divide(&screen, &mut controls, step.and_then(Step::control), &self.view.screen);
             links::join_arrows(&mut controls);
+            view::drop_the_status_bar(&mut controls);
             if self.opens_table_rows {
                 tables::make_rows(&screen, &mut controls);
             }
@@ -149,6 +154,12 @@ impl Navigator {
         let made = step.filter(|_| effect != Effect::NotTaken).and_then(move_of);
         let is_same = from.is_some() && (effect == Effect::Unchanged || fingerprint == self.view.fingerprint);
         let drawer = step.and_then(Step::control).and_then(|tapped| self.same_drawer(tapped, &screen, &controls));
+        let is_dropped = self.takes_shortcuts && self.dropped.as_ref().is_some_and(|menu| menu.is_open);
+        let drawer = drawer.or(self
+            .drawer_icons
+            .last()
+            .map(|(_, page)| *page)
+            .filter(|_| is_dropped && step.and_then(Step::control).is_none()));
         let first_drawer = self.drawer_icons.first().map(|(_, page)| *page);
         let drawer = drawer.or(first_drawer.filter(|_| known_drawer.is_some() && is_a_drawer(&screen)));
         let was_opened = self.takes_shortcuts && matches!(made, Some(Move::Tap(_)));
@@ -174,6 +185,7 @@ impl Navigator {
         }
         if from != Some(page) {
             self.sought.clear();
+            self.turns.clear();
         }
         match (from, &made) {
             (_, Some(Move::Scroll(toward))) if is_same => _ = self.ends.insert(*toward),
@@ -361,6 +373,7 @@ impl Navigator {
         };
         if step.as_ref().and_then(move_of).as_ref() == Some(made) {
             self.sought.retain(|(key, _), _| Some(key.as_str()) != made.key());
+            self.turns.retain(|key, _| Some(key.as_str()) != made.key());
         } else if step.is_none() {
             self.map.connect(self.view.page, made, None)?;
         }
@@ -396,7 +409,7 @@ impl Navigator {
             Some(Move::Scroll(_)) => vec![down, up],
             _ => vec![up],
         };
-        tries.into_iter().find_map(|made| {
+        let step = tries.into_iter().find_map(|made| {
             let (step, most) = match &made {
                 Move::Scroll(toward) => {
                     (Some(Step::Scroll(*toward)).filter(|_| self.can_scroll(*toward)), MOST_STROKES)
@@ -416,7 +429,12 @@ impl Navigator {
             let count = self.sought.entry((key.to_owned(), made)).or_default();
             *count = if step.is_some() { *count + 1 } else { usize::MAX / 2 };
             step.filter(|_| *count <= most)
-        })
+        })?;
+        let Step::Scroll(toward) = step else { return Some(step) };
+        // A label that was misread once is not found by going to and fro over its place.
+        let (last, turns) = self.turns.entry(key.to_owned()).or_insert((toward, 0));
+        *turns += usize::from(std::mem::replace(last, toward) != toward);
+        (*turns < 2).then_some(step)
     }
 
     /// The steps of a way that was found by [`Navigator::ways_from`], each with the screen on which it is taken.

@@ -108,6 +108,14 @@ pub(super) fn is_a_drawer(screen: &Screen) -> bool {
     })
 }
 
+/// Android's own bar may be taken for the app's, where a page has scrolled up against it.
+pub(super) fn drop_the_status_bar(controls: &mut Vec<Control>) {
+    let battery = controls.iter().find(|icon| icon.is_icon && icon.label == "battery" && icon.percent[1] < 3);
+    if let Some(bar) = battery.map(|icon| icon.bounds) {
+        controls.retain(|control| control.bounds.top >= bar.bottom);
+    }
+}
+
 /// One section may close as another opens.
 pub(crate) fn keeps_half_of(before: &[Control], now: &[Control]) -> bool {
     let named = || before.iter().filter(|old| !old.is_icon && !old.label.is_empty());

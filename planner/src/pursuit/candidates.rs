@@ -25,6 +25,19 @@ const AKIN: f32 = 0.45;
 /// Past this chance of acting at once, a control is not touched just to look.
 pub(super) const MAY_ACT: f32 = 0.3;
 
+/// Whether a name begins like the goal's kind of thing and ends otherwise: a "weight unit" is no "weight entry".
+fn has_another_head(wish: &Wish, name: &str) -> bool {
+    name.rsplit_once(' ').is_some_and(|(start, head)| {
+        let shared = ((wish.fit(start).spelled & wish.objects) - wish.fit("new").spelled).places().next_back();
+        let next = shared
+            .map(|at| at + 1)
+            .filter(|at| (wish.objects - wish.names - wish.place).places().any(|own| own == *at));
+        next.is_some_and(|at| wish.fit(head).nearness[at] < RELATED)
+            && wish.fit(head).meant().is_empty()
+            && !wish.is_said_again_by(&format!("add {head}"))
+    })
+}
+
 /// A control, and what it is to the wish.
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
@@ -148,27 +161,18 @@ impl Candidate {
     }
 
     /// Whether it says "New file" where the goal adds an issue, and the search has come upon it.
-    fn adds_another_kind(&self, wish: &Wish) -> bool {
+    fn adds_another_kind(&self, wish: &Wish, view: &View) -> bool {
         let kind = wish.item_kinds - wish.fit("new another").spelled;
-        let Some((verb, thing)) = self.label.text.split_once(' ') else { return false };
+        let is_come_upon =
+            wish.kind == Kind::Add && !kind.is_empty() && self.after.way.len() > 1 && !self.after.has_committed;
+        let Some((verb, thing)) = self.label.text.split_once(' ') else {
+            return is_come_upon && view.title().is_some_and(|title| has_another_head(wish, &title.label));
+        };
         let is_unrelated = wish.content().places().all(|at| wish.fit(thing).nearness[at] < RELATED);
-        // A "weight unit" is no "weight entry".
-        let has_another_head = thing.rsplit_once(' ').is_some_and(|(start, head)| {
-            let shared = (wish.fit(start).spelled & wish.objects - wish.fit("new").spelled).places().next_back();
-            let next = shared
-                .map(|at| at + 1)
-                .filter(|at| (wish.objects - wish.names - wish.place).places().any(|own| own == *at));
-            next.is_some_and(|at| wish.fit(head).nearness[at] < RELATED)
-                && wish.fit(head).meant().is_empty()
-                && !wish.is_said_again_by(&format!("{verb} {head}"))
-        });
-        wish.kind == Kind::Add
-            && !kind.is_empty()
-            && self.after.way.len() > 1
-            && !self.after.has_committed
+        is_come_upon
             && wish.is_said_again_by(verb)
             && !wish.is_said_again_by(&self.label.text)
-            && (is_unrelated || has_another_head)
+            && (is_unrelated || has_another_head(wish, thing))
     }
 
     /// Whether it would add something elsewhere than the goal says. Where the goal starts, a place without a name is
@@ -392,7 +396,7 @@ impl Candidate {
         }];
         self.score.target >= least
             && !self.is_astray(wish, view)
-            && !self.adds_another_kind(wish)
+            && !self.adds_another_kind(wish, view)
             && !self.is_the_wrong_field(wish, view)
             && !self.is_in_another_place(wish, view)
             && !heads_checkboxes(&self.control, &view.controls)

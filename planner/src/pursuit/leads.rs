@@ -83,6 +83,15 @@ impl Pursuit {
         let has_come_near = !is_root
             && !self.context(wish).spent.is_empty()
             && view.controls.iter().any(|tab| tab.role == Role::Tab && tab.is(State::Selected));
+        let is_folded = |row: &Control| {
+            row.role == Role::Row
+                && heads_a_section(row, view)
+                && !self.progress.sections.contains(&row.key())
+                && !self.has_tried(Move::Tap(row.key()))
+        };
+        let has_folded_sections = view.is_drawer() && wish.names_a_part() && view.controls.iter().any(is_folded);
+        let has_sections =
+            view.controls.iter().filter(|row| row.role == Role::Row && heads_a_section(row, view)).count() >= 2;
         for candidate in &reading.candidates {
             let (control, is_hinted) =
                 (&candidate.control, hint.is_some_and(|hint| hint.key == candidate.control.key()));
@@ -147,7 +156,8 @@ impl Pursuit {
                 () if control.role == Role::Tab && has_come_near => candidate.lead() + PART_OF_THE_APP,
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row && control.label.chars().count() > 1 => {
-                    let may_unfold = heads_a_section(control, view) || !self.progress.sections.is_empty();
+                    let may_unfold =
+                        has_sections || heads_a_section(control, view) || !self.progress.sections.is_empty();
                     candidate.lead() + PART_OF_THE_APP * if may_unfold && wish.names_a_part() { 3.0 } else { 1.0 }
                 }
                 () => {
@@ -155,6 +165,13 @@ impl Pursuit {
                         + CURIOSITY * PER_TRY.powi(looks) * if control.role == Role::Tab { 3.0 } else { 1.0 }
                 }
             };
+            // A look into another section costs one tap, and a wrong page several.
+            let is_a_guess = has_folded_sections
+                && inherited.is_some()
+                && !is_hinted
+                && candidate.score.way + candidate.score.target < SURE
+                && (!candidate.fit.spelled.meets(wish.content() - wish.new_words()) || candidate.fit.precision() < 0.5);
+            let worth = if is_a_guess { worth.min(2.0 * PART_OF_THE_APP) } else { worth };
             let made = Move::Tap(control.key());
             let was_tried_elsewhere = self
                 .progress

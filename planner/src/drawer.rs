@@ -12,6 +12,9 @@ const MAX_WORDS: usize = 4;
 /// A shorter word in capitals is as likely an abbreviation.
 const SHORTEST_HEADING: usize = 5;
 
+/// What a small arrow is read as.
+pub(crate) const ARROW_MARKS: [char; 2] = ['-', '~'];
+
 /// The panel down one side of an upright screen that several rows fill from edge to edge.
 pub(crate) fn side_panel(screen: &Screen) -> Option<Rect> {
     let (width, height) = (screen.width as i32, screen.height as i32);
@@ -141,7 +144,15 @@ pub(crate) fn arrow_of(row: &Control, screen: &Screen) -> Option<Rect> {
             && element.bounds.is_level_with(row.bounds)
             && element.bounds.left > row.point.x.min(row.bounds.left + 2 * row.bounds.height())
     };
-    screen.elements.iter().find(is_it).map(|arrow| arrow.bounds)
+    // One that stands close to the name is read as its last letter.
+    let as_a_mark = || {
+        let line = screen
+            .texts
+            .iter()
+            .find(|line| line.text.ends_with(ARROW_MARKS) && row.bounds.contains(line.bounds.centre()))?;
+        Some(Rect { left: line.bounds.right - line.bounds.height() / 2, ..line.bounds })
+    };
+    screen.elements.iter().find(is_it).map(|arrow| arrow.bounds).or_else(as_a_mark)
 }
 
 /// Whether most of a drawer's `lines` stand in it still, wherever its sections have pushed them.
@@ -168,7 +179,7 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
     for row in controls.iter_mut().filter(is_in_the_list).filter(|_| !is_a_form) {
         // A dim row is not a disabled one, and an arrow close to its name is read as a dash.
         row.state.retain(|state| *state != State::Disabled);
-        row.label.truncate(row.label.trim_end_matches([' ', '-']).len());
+        row.label.truncate(row.label.trim_end_matches(ARROW_MARKS).trim_end().len());
         let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
         if row.role == Role::Field && !is_a_box

@@ -59,6 +59,13 @@ fn is_large(height: i32, screen: &Screen) -> bool {
     height * 10 > heights.get(heights.len() / 2).unwrap_or(&0) * 11
 }
 
+/// Whether a text is clearly larger than the title in the bar, which then most often names only the app.
+pub(crate) fn outgrows_the_bar(text: &Element, screen: &Screen) -> bool {
+    let height = |text: &Element| text.lines.first().map_or(0, |line| line.bounds.height());
+    heading(screen)
+        .is_some_and(|title| title.point.y < screen.height as i32 / 10 && height(text) * 10 > height(title) * 13)
+}
+
 /// The largest text in the upper part of a page, apart from its title.
 pub(crate) fn subheading(screen: &Screen) -> Option<&Element> {
     let (title, height) = (heading(screen), |text: &Element| text.lines.first().map_or(0, |line| line.bounds.height()));
@@ -68,7 +75,8 @@ pub(crate) fn subheading(screen: &Screen) -> Option<&Element> {
             && text.lines.len() <= 2
             && text.label.starts_with(char::is_uppercase)
             && !text.label.ends_with([':', '.'])
-            && text.point.y < screen.height as i32 / 3
+            && (text.point.y < screen.height as i32 / 3
+                || text.point.y < screen.height as i32 * 9 / 20 && outgrows_the_bar(text, screen))
             && is_large(height(text), screen)
     };
     screen.elements.iter().filter(stands_out).rev().max_by_key(|text| height(text)).filter(|_| screen.overlay.is_none())

@@ -174,6 +174,20 @@ impl Wish {
 
     /// In "the task Water plants" and "the Dentist event" one word at an end may say what kind of thing it is.
     fn read_item(&mut self, object: &[Token]) {
+        // In `reply "Thanks" to the note Ideas` the quoted text is no item.
+        let object = match object {
+            [text, link, rest @ ..]
+                if self.kind == Kind::Do
+                    && text.is_quoted
+                    && link.is("to on")
+                    && rest.len() > 2
+                    && rest[0].is("the my")
+                    && rest[2].is_name() =>
+            {
+                rest
+            }
+            _ => object,
+        };
         // "The photo I took" ends at its relative clause.
         let object = object.split(|token| token.is("i which")).next().unwrap_or(object);
         let start = object.iter().position(|token| !token.is("the my this that a an")).unwrap_or(object.len());

@@ -198,7 +198,10 @@ impl AppMap {
         let seen = Layout::of(screen);
         let stays = |&(id, made): &(PageId, &Move)| {
             (matches!(made, Move::Scroll(_) | Move::Fill(_) | Move::Pull)
-                || (may_unfold && matches!(made, Move::Tap(_)) && self.page(id).has_unfolded_into(controls)))
+                || (may_unfold
+                    && matches!(made, Move::Tap(_))
+                    && !ruled_out(id)
+                    && self.page(id).has_unfolded_into(controls)))
                 && self.page(id).is_overlay() == seen.is_overlay
         };
         // Other rows in the same frame are the same screen, unless a tap brought them: then they are a tab or a folder.

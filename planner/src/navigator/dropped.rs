@@ -18,7 +18,8 @@ impl Dropped {
     /// The first rows that show, wherever the sections have pushed them. A heading of the same words is larger.
     fn rows_on<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = &'a TextLine> {
         let is_it = |row: &TextLine, now: &TextLine| {
-            now.text.trim_end_matches('-') == row.text.trim_end_matches('-')
+            now.text.trim_end_matches(drawer::ARROW_MARKS).trim_end()
+                == row.text.trim_end_matches(drawer::ARROW_MARKS).trim_end()
                 && (now.bounds.left - row.bounds.left).abs() * 3 < row.bounds.height()
                 && (now.bounds.height() - row.bounds.height()).abs() * 4 < row.bounds.height()
         };

@@ -173,10 +173,13 @@ impl Navigator {
             let heading = new_heading(&self.view.screen, &screen).filter(|_| was_opened);
             let has_left = was_opened && has_new_content(&self.view.controls, &controls);
             let is_another = |page| {
-                has_left && Some(page) == from || heading.is_some_and(|heading| self.titles.is_another(page, heading))
+                has_left && Some(page) == from
+                    || self.takes_shortcuts && self.titles.rules_out(page, &screen)
+                    || heading.is_some_and(|heading| self.titles.is_another(page, heading))
             };
             self.map.locate(&screen, &controls, from.zip(made.as_ref()), self.takes_shortcuts, is_another)?
         };
+        self.titles.note_large(page, &screen);
         if was_opened && from != Some(page) {
             self.titles.note(page, &self.view.screen, &screen);
         }
@@ -188,7 +191,11 @@ impl Navigator {
             self.turns.clear();
         }
         match (from, &made) {
-            (_, Some(Move::Scroll(toward))) if is_same => _ = self.ends.insert(*toward),
+            (_, Some(Move::Scroll(toward)))
+                if is_same || self.takes_shortcuts && view::has_moved_little(&self.view.screen, &screen) =>
+            {
+                _ = self.ends.insert(*toward)
+            }
             (Some(from), Some(Move::Back))
                 if is_same
                     && self.trail.len() > 1

@@ -52,7 +52,7 @@ impl View {
                 matches!(text.role, Role::Text | Role::Row)
                     && !own.is_empty()
                     && text.label == *own
-                    && text.point.y < self.screen.height as i32 / 3
+                    && text.point.y < self.screen.height as i32 * 9 / 20
             });
         }
         heading(&self.screen).filter(|title| {
@@ -138,6 +138,22 @@ pub(super) fn has_same_words(before: &Screen, now: &Screen) -> bool {
         && now.texts.iter().filter(is_whole).count() >= 5
         && now.texts.iter().filter(is_whole).all(|line| is_on(line, before))
         && before.texts.iter().filter(is_whole).all(|line| is_on(line, now))
+}
+
+/// Whether a scroll has moved the page by far less than its stroke, as it does at the page's end.
+pub(super) fn has_moved_little(before: &Screen, now: &Screen) -> bool {
+    let only = |screen: &Screen, text: &str| {
+        let mut like = screen.texts.iter().filter(|line| line.text == text);
+        like.next().filter(|_| like.next().is_none()).map(|line| line.bounds.top)
+    };
+    let shifts = now.texts.iter().filter_map(|line| Some((only(before, &line.text)? - only(now, &line.text)?).abs()));
+    let shifts: Vec<_> = shifts.collect();
+    let height = now.height as i32;
+    let may_be_a_box = now.overlay.is_some() || now.keyboard.is_some();
+    !may_be_a_box
+        && 3 * shifts.len() > 2 * now.texts.len()
+        && 2 * shifts.iter().filter(|shift| (height / 100..height / 7).contains(shift)).count() > shifts.len()
+        && shifts.iter().all(|shift| *shift < height / 7)
 }
 
 /// Whether next to nothing is left of what stood between the bars, which may have more words than a short page.

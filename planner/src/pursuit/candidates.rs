@@ -230,6 +230,12 @@ impl Candidate {
             {
                 true
             }
+            // Above the list that holds the item, a field filters it.
+            Kind::Choose
+                if wish.is_of_the_item && self.after.item.is_none() && view.screen.overlay.is_none() && is_listed() =>
+            {
+                true
+            }
             Kind::Choose => !shown.holds(wish.names & wish.objects),
             Kind::Rename if self.after.item.is_none() && !shown.holds(wish.names & wish.item) => true,
             // Beside the list that holds the item, a field filters it or adds to it.
@@ -275,7 +281,7 @@ impl Candidate {
             && (!wish.is_forbidding() || wish.names_another_state())
             && view.screen.overlay.is_none()
             && !(wish.item_kinds - self.fit.spelled).is_empty()
-            && matches!(self.control.role, Role::Checkbox | Role::Radio)
+            && self.toggle.as_ref().is_some_and(|toggle| matches!(toggle.role, Role::Checkbox | Role::Radio))
             && (says_more || !wish.fit("complete finish do mark tick").meant().meets(wish.verbs))
     }
 

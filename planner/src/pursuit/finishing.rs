@@ -82,7 +82,9 @@ impl Pursuit {
         {
             return None;
         } else if wish.kind == Kind::Search {
-            return (work.is_unsent && has_typed_here).then(|| self.press(Step::Enter, wish, matcher));
+            let has_the_focus = !work.typed.is_empty() && view.screen.keyboard.is_some();
+            return (work.is_unsent && (has_typed_here || has_the_focus))
+                .then(|| self.press(Step::Enter, wish, matcher));
         }
         let reaches = |keyboard: tapsight_screen::Rect| {
             view.controls.iter().any(|control| {

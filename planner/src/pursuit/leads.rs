@@ -3,7 +3,7 @@
 use tapsight_screen::{Affordance, Direction, Role, State};
 
 use super::Pursuit;
-use super::candidates::{Candidate, LIKELY};
+use super::candidates::{Candidate, LIKELY, RELATED};
 use super::commit::SURE;
 use super::conventions::is_the_open_tab;
 use super::reading::Reading;
@@ -156,9 +156,29 @@ impl Pursuit {
                 () if control.role == Role::Tab && has_come_near => candidate.lead() + PART_OF_THE_APP,
                 // So is a drawer's row, though there are more of them.
                 () if view.is_drawer() && control.role == Role::Row && control.label.chars().count() > 1 => {
-                    let may_unfold =
-                        has_sections || heads_a_section(control, view) || !self.progress.sections.is_empty();
-                    candidate.lead() + PART_OF_THE_APP * if may_unfold && wish.names_a_part() { 3.0 } else { 1.0 }
+                    let share = match () {
+                        () if !wish.names_a_part() => 1.0,
+                        () if heads_a_section(control, view) => 3.0,
+                        // Its arrow may have gone unseen.
+                        () if has_sections => 2.2,
+                        () if !self.progress.sections.is_empty() => 3.0,
+                        () => 1.0,
+                    };
+                    candidate.lead() + PART_OF_THE_APP * share
+                }
+                // An item may be kept under a row on its topic, as a recipe is under "Cooking".
+                () if lacks_a_name && control.role == Role::Row && !wish.item.is_empty() && !view.is_drawer() => {
+                    let own = wish.item - wish.item_kinds;
+                    let nearness = own.places().map(|at| candidate.fit.nearness[at]).fold(0.0, f32::max);
+                    let is_on_its_topic = candidate.fit.spelled.is_empty()
+                        && nearness >= RELATED
+                        && control.label.split(' ').count() <= 2;
+                    candidate.lead()
+                        + if is_on_its_topic {
+                            PART_OF_THE_APP * nearness / RELATED
+                        } else {
+                            CURIOSITY * PER_TRY.powi(looks)
+                        }
                 }
                 () => {
                     candidate.lead()
@@ -276,7 +296,17 @@ impl Pursuit {
         } else {
             unexplained * LIKELY * self.progress.visits.get(&view.page).map_or(1.0, |visit| visit.promise)
         };
-        let below = reading.below.max(usual) * if view.is_full() { 1.0 } else { 0.1 };
+        let is_short = view.controls.iter().all(|control| control.percent[1] < 60)
+            && view.screen.overlay.is_none()
+            && view.screen.keyboard.is_none();
+        let below = reading.below.max(usual)
+            * if view.is_full() {
+                1.0
+            } else if is_short && !is_root {
+                0.01
+            } else {
+                0.1
+            };
         // A list in a box of its own may go on where the page does not.
         let rows = view.controls.iter().filter(|row| row.role == Role::Row).count();
         let may_go_on = lacks_a_name && is_root && rows >= 3 && !view.is_full() && view.screen.overlay.is_none();

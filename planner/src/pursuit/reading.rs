@@ -2,7 +2,7 @@
 
 use super::candidates::{Candidate, LIKELY, MAY_ACT, MIN_TARGET};
 use super::filling::field_for_unit;
-use super::rows::{bare_name, controls_of, item_fit, may_name_item, only_unfolds, owner};
+use super::rows::{bare_name, controls_of, is_an_address, item_fit, may_name_item, only_unfolds, owner};
 use crate::Control;
 use crate::adviser::Hint;
 use crate::form::sender;
@@ -88,6 +88,9 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
         .collect();
     let best = items.iter().map(|(rank, _)| *rank).max();
     items.retain(|(rank, _)| Some(*rank) == best);
+    if items.iter().any(|(_, control)| !is_an_address(&control.label)) {
+        items.retain(|(_, control)| !is_an_address(&control.label));
+    }
     // A row may have the name in two of its cells.
     items.dedup_by(|(_, next), (_, first)| {
         next.bounds.is_level_with(first.bounds) && next.role != Role::Button && next.label != first.label
@@ -113,7 +116,15 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
         Context { item: Some(bare_name(wish, &item.label).to_owned()), spent, ..context }
     };
     // The controls of the named row are read as if its page were open. Those of other rows are not the wish's at all.
-    let owners: Vec<_> = controls.iter().map(|(control, _)| owner(control, view)).collect();
+    // "New list" may stand both above the lists and below them.
+    let adds_its_kind = |control: &Control| {
+        wish.kind == Kind::Add
+            && wish.place.is_empty()
+            && wish.is_said_again_by(&control.label)
+            && wish.fit(&control.label).spelled.meets(wish.item_kinds)
+    };
+    let owners: Vec<_> =
+        controls.iter().map(|(control, _)| owner(control, view).filter(|_| !adds_its_kind(control))).collect();
     let group = |of: Option<&Control>| -> Vec<_> {
         controls
             .iter()

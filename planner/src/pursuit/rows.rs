@@ -33,6 +33,11 @@ pub(super) fn bare_name<'a>(wish: &Wish, text: &'a str) -> &'a str {
     parted.map_or(text, |(_, rest)| rest.trim())
 }
 
+/// A path such as "/returns/" repeats an item's name, and keeps it when the item is renamed.
+pub(super) fn is_an_address(text: &str) -> bool {
+    text.starts_with('/') && !text.contains(' ')
+}
+
 /// How well a text names the wish's item; `None` if it does not. What is to be deleted or renamed must be named in full.
 pub(super) fn item_fit(wish: &Wish, context: &Context, text: &str) -> Option<(usize, u32)> {
     // A count in brackets is no part of a name.
@@ -103,8 +108,14 @@ fn owner_by_itself<'a>(control: &Control, view: &'a View) -> Option<&'a Control>
                     < twins().count().max(2) + usize::from(other.role != Role::Button)
         })
     };
+    // A table's cell may pass for a button, but no other row has one of that name.
+    let is_a_cell = |other: &Control| {
+        is_repeated
+            && other.percent[0] < 35
+            && view.controls.iter().filter(|same| same.label == other.label).count() == 1
+    };
     let level = names().find(|other| {
-        other.role != Role::Button
+        (other.role != Role::Button || is_a_cell(other))
             && other.role != Role::Tab
             && other.bounds.is_level_with(control.bounds)
             && other.bounds.left < control.bounds.left

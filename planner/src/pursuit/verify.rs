@@ -7,6 +7,7 @@ use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
 use super::complaints::is_same_form;
+use super::rows::is_an_address;
 use super::scales;
 use crate::form::Field;
 use crate::goal::{Kind, Wish};
@@ -97,7 +98,8 @@ fn showing<'a>(view: &'a View, text: &'a str, is_whole: bool) -> impl Iterator<I
 
 /// How often a text shows outside any field.
 fn count(view: &View, text: &str, is_whole: bool) -> usize {
-    showing(view, text, is_whole).filter(|element| element.role != Role::Field).count()
+    let is_an_echo = |element: &Element| is_an_address(&element.label) && !is_an_address(text);
+    showing(view, text, is_whole).filter(|element| element.role != Role::Field && !is_an_echo(element)).count()
 }
 
 /// The same for a value that was typed. A field without a frame passes for a row, and is known by not having changed.

@@ -192,6 +192,15 @@ impl Control {
             && self.label.chars().all(|mark| "•.·-_ ".contains(mark))
     }
 
+    /// A piece of the trail of pages that a web page opens with, known by the mark between them.
+    pub(crate) fn is_a_breadcrumb(&self) -> bool {
+        let is_a_mark = |word: &str| ["/", ">", "›", "»"].contains(&word);
+        self.percent[1] < 25
+            && self.role != Role::Row
+            && self.label.contains(' ')
+            && self.label.split(' ').any(is_a_mark)
+    }
+
     pub(crate) fn is_in_the_bottom_bar(&self) -> bool {
         self.role == Role::Tab && self.percent[1] > 85
     }

@@ -186,6 +186,7 @@ impl Wish {
             {
                 rest
             }
+            [link, the, ..] if self.kind == Kind::Do && link.is("to from on") && the.is("the my") => &object[1..],
             _ => object,
         };
         // "The photo I took" ends at its relative clause.
@@ -236,6 +237,17 @@ impl Wish {
         let own: Vec<_> =
             name.iter().filter(|token| !self.fit(&token.text).spelled.meets(self.item_kinds)).cloned().collect();
         self.item_name = own.first().is_some_and(Token::is_name).then(|| bare(&own));
+        // `A task "Buy milk"` is a task as much as one without the quotes.
+        if let [article, kind, ..] = object
+            && self.kind == Kind::Add
+            && article.is("a an")
+            && !kind.is_name()
+            && !kind.is("new")
+            && name.first().is_some_and(|name| name.is_quoted)
+        {
+            self.item_kinds = self.fit(&kind.text).spelled - self.item;
+            self.item |= self.item_kinds;
+        }
     }
 
     pub(crate) fn fit(&self, text: &str) -> Fit {

@@ -1,10 +1,12 @@
 //! Fields that have no frame at all, as a message's have: the blank after "To:", and the blank under its headers.
 
+use tapsight_matching::words;
 use tapsight_screen::{Point, Rect, Role, TextLine};
 
 use crate::Control;
 use crate::form::Field;
 use crate::navigator::View;
+use crate::terms::is_in;
 
 /// Each line that opens with one word and a colon, with that word and what follows.
 fn headers(view: &View) -> impl Iterator<Item = (&TextLine, &str, &str)> {
@@ -43,4 +45,17 @@ pub(super) fn body(view: &View) -> Option<Field> {
     let top = line.bounds.bottom + line.bounds.height();
     let blank = Rect { top, bottom: top + view.screen.height as i32 / 8, ..view.screen.bounds() };
     field_at(blank, line, "", view)
+}
+
+/// An editor's area, known only by a hint such as "Enter your message".
+pub(super) fn hinted(view: &View) -> impl Iterator<Item = Field> {
+    let is_a_hint = |text: &&Control| {
+        matches!(text.role, Role::Row | Role::Text)
+            && !text.label.ends_with('.')
+            && matches!(&words(&text.label)[..], [verb, your, _] if is_in("enter type write", verb) && is_in("your a", your))
+    };
+    view.controls
+        .iter()
+        .filter(is_a_hint)
+        .map(|hint| Field::new(hint.clone(), hint.label.rsplit(' ').next().unwrap_or_default(), ""))
 }

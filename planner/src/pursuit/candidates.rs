@@ -113,7 +113,7 @@ impl Candidate {
             && match wish.kind {
                 _ if wish.is_of_the_item || self.asks_for_more_than_a_tick(wish, view) => true,
                 Kind::Toggle => false,
-                Kind::Delete | Kind::Rename => leads_on || toggle.role == Role::Checkbox,
+                Kind::Delete | Kind::Rename => leads_on || is_in_a_table || toggle.role == Role::Checkbox,
                 _ => leads_on || is_in_a_table,
             };
         // A tick on what is to be deleted does no harm, and is taken back.
@@ -306,7 +306,10 @@ impl Candidate {
             && self.toggle.is_none()
             && (!self.changes_something()
                 || (self.fit.spelled.meets(wish.verbs) && self.fit.spelled.meets(wish.names))
-                || (wish.kind == Kind::Add && self.fit.precision() == 1.0 && self.fit.spelled.meets(wish.item_kinds))
+                // An item's "Reply" opens the form for the quoted text.
+|| (wish.kind == Kind::Do && self.fit.spelled.meets(wish.verbs) && self.after.item.is_some()
+    && wish.entries.iter().any(|entry| entry.is_quoted && wish.fit(&entry.value).spelled.holds(left)))
+|| (wish.kind == Kind::Add && self.fit.precision() == 1.0 && self.fit.spelled.meets(wish.item_kinds))
                 || view.controls.iter().any(|other| other.role == Role::Field));
         let has_room = left.is_empty()
             || takes_values

@@ -16,7 +16,11 @@ pub(super) fn is_same_form(view: &View, before: &View) -> bool {
     let (now, old) = (names(view), names(before));
     let has_its_names =
         now == old && now.iter().all(|name| !name.is_empty() && !name.to_lowercase().contains("search"));
+    // The keyboard may hide some of them.
+    let keeps_its_fields =
+        now.iter().filter(|name| !name.is_empty() && old.contains(name)).count() >= 3 && title(view) == title(before);
     view.page == before.page
+        || keeps_its_fields
         || (!now.is_empty() && now.len() == old.len() && (title(view) == title(before) || has_its_names))
 }
 

@@ -175,8 +175,13 @@ impl Pursuit {
         };
         let old = wish.old_value.clone().or(work.context.item.clone().filter(|_| wish.kind == Kind::Rename));
         let in_place = old.as_ref().and_then(|old| field_in_place(old, view, &work.origin));
-        let fields: Vec<_> =
-            view.fields().into_iter().chain(in_place).filter(|field| is_open(field) && is_its_own(field)).collect();
+        let fields: Vec<_> = view
+            .fields()
+            .into_iter()
+            .chain(in_place)
+            .chain(blanks::hinted(view))
+            .filter(|field| is_open(field) && is_its_own(field))
+            .collect();
         let fit = |entry: &Entry, field: &Field| match &old {
             Some(old) if Fit::between(old, &field.shown).is_exact() => 2.0,
             _ if wish.kind == Kind::Rename => 0.0,

@@ -27,7 +27,7 @@ impl Pursuit {
         let (view, work, start) =
             (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
         let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
-        let has_scrolled_on = work.scrolls > 0 && self.filled.iter().any(|(page, _)| *page == view.page);
+        let has_scrolled_on = work.scrolls > 0 && !work.typed.is_empty();
         // The keyboard hides some fields, and the others are then counted anew.
         let shows_a_value = |field: &Field| work.typed.iter().any(|value| Fit::between(value, &field.shown).is_exact());
         let has_typed_here = work.is_unsent
@@ -61,7 +61,11 @@ impl Pursuit {
             && !work.typed.is_empty()
             && !work.is_unsent;
         let is_the_form = self.is_inside_the_form() && !fields.is_empty() && work.confirmations == 0;
-        let lacks_its_name = is_the_form && self.values_left(wish).iter().any(|entry| entry.is_the_name);
+        let lacks_its_name = is_the_form
+            && self
+                .values_left(wish)
+                .iter()
+                .any(|entry| entry.is_the_name || wish.kind == Kind::Add && entry.is_quoted && !entry.name.is_empty());
         // A message is not sent without the one whom the goal sends it to.
         let lacks_a_name = wish.kind == Kind::Do
             && !is_overlay
@@ -91,8 +95,10 @@ impl Pursuit {
                 control.role != Role::Field && control.bounds.gap_down(keyboard) < control.bounds.height()
             })
         };
-        let may_be_hidden =
-            self.navigator.should_hide_keyboard() && (fields.len() > 1 || view.screen.keyboard.is_some_and(reaches));
+        let may_be_hidden = self.navigator.should_hide_keyboard()
+            && (fields.len() > 1
+                || work.origin.page == view.page && work.origin.fields().len() > 1
+                || view.screen.keyboard.is_some_and(reaches));
         let may_go_on = fields.len() > 1 && !is_overlay && view.is_full() && self.navigator.can_scroll(Direction::Down);
         let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
         let has_ticked = self.has_ticked_a_form(wish);

@@ -119,6 +119,14 @@ impl Pursuit {
                         0.0
                     }
                 }
+                () if control.is_a_breadcrumb()
+                    && !is_root
+                    && !is_hinted
+                    && !candidate.is_item()
+                    && candidate.lead() < SURE =>
+                {
+                    CURIOSITY / 4.0
+                }
                 () if candidate.text_apart(wish, view).is_some() => LIKELY,
                 () if self.progress.languages.has(control) && candidate.fit.spelled.is_empty() && !is_hinted => 0.0,
                 () if self.turns_the_page(control) => {

@@ -44,7 +44,9 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
     let name = candidate.label.text.split(" (").next().filter(|_| takes_a_value);
     // To open the "Order list" is to open the orders.
     let text = candidate.label.text.to_lowercase();
-    let listed = text.strip_suffix(" list").or(text.strip_prefix("all ")).filter(|_| wish.kind == Kind::Open);
+    let after_a_verb =
+        text.split_once(' ').filter(|(verb, _)| is_in("all list view show manage browse", verb)).map(|(_, rest)| rest);
+    let listed = text.strip_suffix(" list").or(after_a_verb).filter(|_| wish.kind == Kind::Open);
     // "of orders" is the end of a longer label.
     let is_a_piece = candidate.label.text.split_once(' ').is_some_and(|(first, _)| is_in("of and or by", first));
     !is_a_piece
@@ -123,8 +125,17 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             && wish.is_said_again_by(&control.label)
             && wish.fit(&control.label).spelled.meets(wish.item_kinds)
     };
-    let owners: Vec<_> =
-        controls.iter().map(|(control, _)| owner(control, view).filter(|_| !adds_its_kind(control))).collect();
+    // So may the commands of an item's page.
+    let is_the_pages = |control: &Control, owner: &Control| {
+        wish.kind == Kind::Do
+            && context.item.is_some()
+            && !owner.bounds.is_level_with(control.bounds)
+            && view.controls.iter().filter(|twin| twin.label == control.label).count() == 2
+    };
+    let owners: Vec<_> = controls
+        .iter()
+        .map(|(control, _)| owner(control, view).filter(|its| !adds_its_kind(control) && !is_the_pages(control, its)))
+        .collect();
     let group = |of: Option<&Control>| -> Vec<_> {
         controls
             .iter()

@@ -95,7 +95,16 @@ pub(super) fn owner<'a>(control: &Control, view: &'a View) -> Option<&'a Control
 }
 
 fn owner_by_itself<'a>(control: &Control, view: &'a View) -> Option<&'a Control> {
-    let twins = || view.controls.iter().filter(|other| other.label == control.label && other.role == control.role);
+    // Nameless controls are alike only in one column.
+    let is_in_line = |other: &Control| {
+        !control.label.is_empty()
+            || other.bounds.gap_across(control.bounds) < 0 && other.bounds.width() < 2 * control.bounds.width()
+    };
+    let twins = || {
+        view.controls
+            .iter()
+            .filter(|other| other.label == control.label && other.role == control.role && is_in_line(other))
+    };
     let is_repeated = twins().count() > 1 && matches!(control.role, Role::Icon | Role::Button | Role::Link);
     let title = heading(&view.screen).map(|title| title.bounds);
     let names = || {
@@ -120,6 +129,20 @@ fn owner_by_itself<'a>(control: &Control, view: &'a View) -> Option<&'a Control>
             && other.bounds.is_level_with(control.bounds)
             && other.bounds.left < control.bounds.left
     });
+    // A table may have its buttons before the names.
+    let after = || {
+        let is_level = |other: &&Control| {
+            other.bounds.is_level_with(control.bounds)
+                && other.bounds.left >= control.point.x
+                && other.role != Role::Tab
+        };
+        names().find(is_level).filter(|_| {
+            is_repeated
+                && control.is_icon
+                && control.percent[0] < 35
+                && twins().all(|twin| twin.bounds.gap_across(control.bounds) < 0)
+        })
+    };
     // A card's name is its first text after the card before.
     let floor = twins().map(|twin| twin.bounds.bottom).filter(|bottom| *bottom <= control.bounds.top).max();
     let pitch = twins()
@@ -135,6 +158,7 @@ fn owner_by_itself<'a>(control: &Control, view: &'a View) -> Option<&'a Control>
     // A lone icon above the list is the bar's, and one at its foot floats over it.
     level
         .filter(|_| is_repeated || (control.role == Role::Icon && (13..78).contains(&control.percent[1])))
+        .or_else(after)
         .or_else(|| above().filter(|_| is_repeated))
 }
 

@@ -9,7 +9,7 @@ use super::rows::item_fit;
 use super::{Aim, Pursuit, Turn};
 use crate::adviser::{Hint, Question};
 use crate::goal::{Kind, Wish};
-use crate::layout::subheading;
+use crate::layout::{outgrows_the_bar, subheading};
 use crate::navigator::move_of;
 use crate::scorer::Context;
 use crate::terms::{WordSet, is_in};
@@ -43,8 +43,16 @@ impl Pursuit {
             .iter()
             .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
         // A large heading names a page that a part of the item's name has led to.
-        let heading =
-            subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item - wish.item_kinds));
+        let heading = subheading(&self.navigator.view.screen).filter(|_| {
+            context.spent.meets(wish.item - wish.item_kinds)
+                || self.navigator.trail.len() > 1
+                    && wish.kind != Kind::Open
+                    && context.spent.meets(wish.item)
+                    && subheading(&self.navigator.view.screen).is_some_and(|heading| {
+                        wish.fit(&heading.label).precision() == 1.0
+                            && outgrows_the_bar(heading, &self.navigator.view.screen)
+                    })
+        });
         let mut names = [self.title()].into_iter().chain(heading.map(|heading| heading.label.as_str()));
         let is_half_named = context.item.as_ref().is_some_and(|part| {
             heading.is_some_and(|whole| whole.label != *part && whole.label.contains(part.as_str()))

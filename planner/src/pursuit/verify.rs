@@ -11,7 +11,7 @@ use super::rows::is_an_address;
 use super::scales;
 use crate::form::Field;
 use crate::goal::{Kind, Wish};
-use crate::layout::heading;
+use crate::layout::{heading, subheading};
 use crate::navigator::{View, keeps_half_of};
 use crate::terms::{Fit, WordSet, is_in};
 use crate::{Control, Next, PageId, Secrets, Step};
@@ -508,12 +508,16 @@ impl Pursuit {
     fn is_replaced(&self, item: &Item, name: Option<&String>) -> Result<String, String> {
         let (view, label) = (&self.navigator.view, &item.label);
         let lost = item.neighbours.iter().find(|neighbour| count(view, neighbour, true) == 0);
-        let is_its_own_page = name
-            .is_some_and(|name| Fit::between(name, self.title().rsplit(": ").next().unwrap_or_default()).is_exact());
+        let titles = [self.title()].into_iter().chain(subheading(&view.screen).map(|heading| heading.label.as_str()));
+        let is_its_own_page = name.is_some_and(|name| {
+            titles.into_iter().any(|title| Fit::between(name, title.rsplit(": ").next().unwrap_or_default()).is_exact())
+        });
+        // On its page, the name that an address was made from may stay in small letters.
+        let is_a_slug = |old: &Element| is_its_own_page && old.label != *label && old.label == label.to_lowercase();
+        let left =
+            count(view, label, true).saturating_sub(showing(view, label, true).filter(|old| is_a_slug(old)).count());
         match name {
-            _ if count(view, label, true) > 0 || view.screen.overlay.is_some() => {
-                Err(format!("{label:?} is still there"))
-            }
+            _ if left > 0 || view.screen.overlay.is_some() => Err(format!("{label:?} is still there")),
             // With no neighbour to vouch for it, only its own list can show that it is gone.
             None if item.neighbours.is_empty()
                 && view.page != item.page

@@ -79,8 +79,20 @@ impl Control {
         };
         let caption = screen.elements.iter().find(is_above).map(|text| text.label.clone()).unwrap_or_default();
         let share = |part: i32, whole: u32| (part * 200 / whole.max(1) as i32 + 1) / 2;
-        let is_ornament =
-            screen.elements.iter().any(|other| other.affords(Affordance::Tap) && other.bounds.contains(element.point));
+        // A nameless box around several icons is a group of buttons.
+        let is_a_group = |other: &Element| {
+            other.label.is_empty()
+                && screen
+                    .elements
+                    .iter()
+                    .filter(|icon| icon.icon.is_some() && other.bounds.contains(icon.point))
+                    .count()
+                    >= 2
+        };
+        let is_ornament = element.role == Role::Icon
+            && screen.elements.iter().any(|other| {
+                other.affords(Affordance::Tap) && other.bounds.contains(element.point) && !is_a_group(other)
+            });
         let leads_a_row = |row: &Element| {
             row.role == Role::Row && row.bounds.contains(element.point) && element.point.x < screen.width as i32 / 5
         };

@@ -47,8 +47,11 @@ impl Field {
 
     pub(crate) fn all_of(screen: &Screen, controls: &[Control]) -> Vec<Self> {
         let boxes: Vec<_> = controls.iter().filter(|control| control.role == Role::Field).collect();
-        let elements =
-            || screen.elements.iter().filter(|element| matches!(element.role, Role::Text | Role::Row | Role::Link));
+        let elements = || {
+            screen.elements.iter().filter(|element| {
+                matches!(element.role, Role::Text | Role::Row | Role::Link) || is_a_caption_cell(element, screen)
+            })
+        };
         let captions: Vec<_> = elements().flat_map(|element| &element.lines).collect();
         let nearest = |field: Rect, side: usize| {
             let gap = |text: Rect| match side {
@@ -170,6 +173,25 @@ impl Field {
         let erase = if self.shown.is_empty() { 0 } else { self.shown.chars().count() * 2 + 4 };
         Step::Type { field: Some(self.control.clone()), text: text.to_owned(), erase }
     }
+}
+
+/// In a form that is laid out as a table, the cell before a field may pass for a button. Its like stand in its column.
+fn is_a_caption_cell(cell: &Element, screen: &Screen) -> bool {
+    let start = |element: &Element| {
+        let line = element.lines.first()?.bounds;
+        let is_its_field = |field: &Element| {
+            field.role == Role::Field && field.bounds.is_level_with(line) && field.bounds.left > line.right
+        };
+        screen.elements.iter().any(is_its_field).then_some(line)
+    };
+    cell.role == Role::Button
+        && start(cell).is_some_and(|own| {
+            screen
+                .elements
+                .iter()
+                .filter_map(start)
+                .any(|other| other != own && (other.left - own.left).abs() * 2 < own.height())
+        })
 }
 
 /// A caption whose words stand wide apart is read in pieces.

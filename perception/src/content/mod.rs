@@ -13,7 +13,7 @@ use tapsight_screen::{Frame, Rect, TextLine};
 pub(crate) use colour::{Paint, commonest_colour};
 pub use template::{Template, TemplateError};
 
-use crate::regions::{Regions, line_through};
+use crate::regions::{Regions, icon_at, line_through};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Icon {
@@ -72,6 +72,7 @@ impl ContentReader {
         let mut lines: Vec<_> =
             lines.into_iter().flat_map(|line| runs::split(frame, without_end_icons(line, &icons))).collect();
         self.add_lone_numbers(frame, &icons, &mut lines)?;
+        self.add_unread_icons(frame, &regions.lines, &lines, &mut icons)?;
         // Where both layers claim one mark, a known shape outranks a stray letter, and a word outranks a shape.
         let is_stray = |line: &TextLine| line.text.chars().count() <= 2;
         lines.retain(|line| {
@@ -83,6 +84,33 @@ impl ContentReader {
             !lines.iter().any(|line| icon.bounds.share_within(line.bounds) > 0.6 && icon.name.is_none())
         });
         Ok(Content { lines, covered_lines, icons, lines_read: lines_read + covered_read })
+    }
+
+    /// A small icon may look like a short line to the detector, in which nothing is then read.
+    fn add_unread_icons(
+        &mut self,
+        frame: &Frame,
+        boxes: &[Rect],
+        lines: &[TextLine],
+        icons: &mut Vec<Icon>,
+    ) -> Result<(), ModelError> {
+        let Some(namer) = &mut self.icons else { return Ok(()) };
+        let is_unread = |line: &&Rect| {
+            line.width() < 4 * line.height() && lines.iter().all(|read| read.bounds.overlap(**line) == 0.0)
+        };
+        let start = |line: &Rect| icon_at(frame, Rect { right: line.right.min(line.left + line.height()), ..*line });
+        let mut bounds: Vec<_> = icons.iter().map(|icon| icon.bounds).collect();
+        for square in boxes.iter().filter(is_unread).map(start) {
+            if bounds.iter().all(|other| other.overlap(square) == 0.0) {
+                bounds.push(square);
+            }
+        }
+        if bounds.len() > icons.len() {
+            // The others go along, so that the namer goes on remembering them.
+            let added = namer.name(frame, &bounds)?.split_off(icons.len());
+            icons.extend(added.into_iter().filter(|icon| icon.name.is_some()));
+        }
+        Ok(())
     }
 
     /// A digit on its own, as on a keypad or a counter, looks like an icon to the detector, or half like a line.

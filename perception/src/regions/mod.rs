@@ -15,8 +15,6 @@ use crate::maps::{Maps, Zone, coarse, zone_chance};
 const SURELY_HIDDEN: f32 = 0.95;
 /// Enough for what lies well outside a dialog that was found.
 const LIKELY_HIDDEN: f32 = 0.4;
-/// In dp.
-const LARGEST_ICON_BUTTON: f32 = 64.0;
 /// In dp, of body text.
 const TALLEST_CAPITAL: f32 = 15.0;
 
@@ -46,7 +44,7 @@ pub(crate) struct Regions {
 const LEAST_COVERED: f32 = 0.28;
 
 pub(crate) use controls::Ballot;
-pub(crate) use snap::line as line_through;
+pub(crate) use snap::{icon as icon_at, line as line_through};
 
 /// An O, or a square in a word of another script.
 fn is_letter_of(line: Rect, mark: Rect) -> bool {
@@ -62,16 +60,6 @@ fn after_its_mark(frame: &Frame, line: Rect, marks: &[Rect], dp: f32) -> Rect {
     let rest = rest.map(|(mark, rest)| (mark, snap::line(frame, rest).intersection(rest)));
     rest.filter(|(mark, rest)| !rest.is_empty() && rest.height() * 10 < mark.height() * 9)
         .map_or(line, |(_, rest)| rest)
-}
-
-/// The ink in the middle of a small square control in which nothing was `found`. A thin "+" is easily missed.
-fn missed_icon(frame: &Frame, control: Rect, found: &[Rect], dp: f32) -> Option<Rect> {
-    let (short, long) = (control.width().min(control.height()), control.width().max(control.height()));
-    let is_bare = 2 * long < 3 * short
-        && (long as f32) < LARGEST_ICON_BUTTON * dp
-        && found.iter().all(|ink| ink.intersection(control).is_empty());
-    let middle = control.grown(-control.width() * 3 / 10, -control.height() * 3 / 10);
-    (is_bare && !middle.is_empty()).then(|| snap::icon(frame, middle)).filter(|ink| *ink != middle)
 }
 
 impl Regions {
@@ -130,13 +118,11 @@ impl Regions {
         let (covered, lines): (Vec<_>, Vec<_>) = the_apps(lines).partition(is_behind);
         let [lines, covered_lines] = [lines, covered]
             .map(|lines| ink::without_repeats(lines.into_par_iter().map(|line| snap::line(frame, line)).collect()));
-        let mut icons: Vec<_> =
-            the_apps(icons).filter(|icon| !is_behind(icon)).map(|icon| snap::icon(frame, icon)).collect();
+        let icons = the_apps(icons).filter(|icon| !is_behind(icon)).map(|icon| snap::icon(frame, icon)).collect();
         let mut marks = offered(ink::toggle_marks(marks));
         marks.retain(|mark| !is_covered(mark) && !lines.iter().any(|&line| is_letter_of(line, *mark)));
-        let lines: Vec<_> = lines.into_iter().map(|line| after_its_mark(frame, line, &marks, maps.dp())).collect();
-        let (controls, found) = (offered(controls), [&lines[..], &icons, &marks].concat());
-        icons.extend(controls.iter().filter_map(|control| missed_icon(frame, *control, &found, maps.dp())));
+        let lines = lines.into_iter().map(|line| after_its_mark(frame, line, &marks, maps.dp())).collect();
+
         let panes = [areas(&|cell| cell[coarse::SCROLLS] > 0.0, 10), areas(&|cell| cell[coarse::SWIPES] > 0.0, 40)];
         Self {
             lines,
@@ -144,7 +130,7 @@ impl Regions {
             marks,
             rules: offered(rules),
             icons: ink::without_repeats(icons),
-            controls,
+            controls: offered(controls),
             panes: offered(panes.concat()),
             overlay,
             keyboard,

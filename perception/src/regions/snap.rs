@@ -27,7 +27,7 @@ fn with_dots(frame: &Frame, line: Rect) -> Rect {
     if are_dots { Rect { top: (line.top - (gap + dots) as i32).max(0), ..line } } else { line }
 }
 
-pub(super) fn icon(frame: &Frame, estimate: Rect) -> Rect {
+pub(crate) fn icon(frame: &Frame, estimate: Rect) -> Rect {
     let side = estimate.width().max(estimate.height());
     fit(frame, estimate, [side * 3 / 10; 2], [side / 8; 2])
 }

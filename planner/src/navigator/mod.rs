@@ -65,6 +65,8 @@ pub(crate) struct Navigator {
     pub has_a_fixed_menu: bool,
     /// The goal is not about ticking, so a table's row is there to be opened.
     pub opens_table_rows: bool,
+    /// Nothing has been done for the goal yet, so a page's end may be guessed at. A form's must be sure.
+    pub is_searching: bool,
     has_asked_keyboard_to_go: bool,
     /// A goal saves steps by assuming how apps are usually laid out. The explorer is there to find that out.
     takes_shortcuts: bool,
@@ -105,6 +107,7 @@ impl Navigator {
             drawers: HashSet::new(),
             has_a_fixed_menu: false,
             opens_table_rows: false,
+            is_searching: false,
             has_asked_keyboard_to_go: false,
             takes_shortcuts: false,
         }
@@ -192,7 +195,7 @@ impl Navigator {
         }
         match (from, &made) {
             (_, Some(Move::Scroll(toward)))
-                if is_same || self.takes_shortcuts && view::has_moved_little(&self.view.screen, &screen) =>
+                if is_same || self.is_searching && view::has_moved_little(&self.view.screen, &screen) =>
             {
                 _ = self.ends.insert(*toward)
             }

@@ -143,6 +143,10 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
                 && !is_a_form
                 && !control.is_icon
                 && (score.way >= HALF_NAMED / 2.0 || control.percent[1] < 35 && score.way >= OUTDONE);
+        // A lens in an item's row shows that item.
+        if each.label.is_icon && each.item.is_some() && wish.kind == Kind::Open && each.label.text == "search" {
+            (score.target, score.acts) = (score.target.max(ITS_EDITOR), 0.0);
+        }
         // A breadcrumb repeats the way to the item.
         let leads_back = context.item.is_some()
             && !view.is_drawer()

@@ -28,10 +28,16 @@ impl Pursuit {
             (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
         let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
         let has_scrolled_on = work.scrolls > 0 && !work.typed.is_empty();
+        // An editor's area passes for a row.
+        let has_typed_below = !fields.is_empty()
+            && !is_overlay
+            && view.screen.keyboard.is_none()
+            && view.controls.iter().any(|row| row.role == Role::Row && work.typed.contains(&row.label));
         // The keyboard hides some fields, and the others are then counted anew.
         let shows_a_value = |field: &Field| work.typed.iter().any(|value| Fit::between(value, &field.shown).is_exact());
         let has_typed_here = work.is_unsent
             && (has_scrolled_on
+                || has_typed_below
                 || work.as_typed.as_ref().is_some_and(|typed| typed.fingerprint == view.fingerprint)
                     && (wish.kind == Kind::Do || work.origin.fields().len() > 1)
                 || fields.iter().any(shows_a_value)
@@ -247,7 +253,7 @@ impl Pursuit {
             None if has_ticked => self.scroll_form("to look for the form's button".into()),
             None if !has_typed_here || !(needs_sending || view.page != start.page) => None,
             None if may_be_hidden => Some(Step::HideKeyboard.because("it may cover the form's button")),
-            None if fields.len() > 1 || work.scrolls > 0 => {
+            None if fields.len() > 1 || work.scrolls > 0 || has_typed_below => {
                 self.scroll_form("to look for the form's button".into()).or_else(|| {
                     matches!(wish.kind, Kind::Add | Kind::Rename).then(|| self.press(Step::Enter, wish, matcher))
                 })

@@ -55,12 +55,13 @@ impl Pursuit {
         let is_there_too = |page: &PageId| {
             let is_it = |other: &Control| other.label.is_empty() && other.bounds.overlap(control.bounds) > 0.6;
             let known = self.navigator.map.page(*page);
-            !known.is_overlay() && known.controls.iter().any(|known| is_it(&known.control))
+            !known.is_overlay()
+                && known.controls.iter().any(|known| known.revealed_by.is_none() && is_it(&known.control))
         };
         control.label.is_empty()
             && matches!(control.role, Role::Icon | Role::Image | Role::Button)
             && control.percent[0] > 75
-            && control.percent[1] < 12
+            && control.percent[1] < 9
             && self.progress.visits.keys().filter(|page| is_there_too(page)).count() >= 2
     }
 

@@ -297,6 +297,8 @@ impl Pursuit {
         self.navigator.map.keep_out(&self.secrets);
         self.navigator.opens_table_rows =
             matches!(self.intents.front(), Some((_, Intent::Wish(wish))) if !wish.may_tick_a_row());
+        self.navigator.is_searching =
+            self.progress.work.is_none() && matches!(self.intents.front(), Some((_, Intent::Wish(_))));
         let before = self.navigator.observe(seen.screen.clone(), step.as_ref(), effect)?;
         self.progress.languages.note(step.as_ref(), &before, &self.navigator.view);
         let aim = self.progress.aim.take().filter(|_| effect != Effect::NotTaken);

@@ -124,7 +124,11 @@ impl Pursuit {
     }
 
     pub(super) fn scroll_form(&mut self, reason: String) -> Option<Next> {
-        let may_scroll = self.navigator.view.is_full() && self.navigator.can_scroll(Direction::Down);
+        // A tall empty field may end the screen.
+        let is_unsent =
+            self.work().is_unsent && !self.work().typed.is_empty() && self.navigator.view.screen.overlay.is_none();
+        let may_scroll = (self.navigator.view.is_full() || is_unsent && self.navigator.view.may_scroll())
+            && self.navigator.can_scroll(Direction::Down);
         let work = self.work();
         work.scrolls += usize::from(may_scroll);
         (may_scroll && work.scrolls <= MAX_SCROLLS).then(|| Step::Scroll(Direction::Down).because(reason))

@@ -172,7 +172,12 @@ pub(super) fn controls_of(view: &View) -> Vec<(Control, Option<Control>)> {
     let is_name = |text: &Control| {
         text.role == Role::Text
             && view.controls.iter().any(|other| other.role == Role::Slider && other.label == text.label)
-            || fields.iter().any(|field| text.role == Role::Text && field.name == text.label)
+            || fields.iter().any(|field| {
+                let is_before_it = text.role == Role::Button
+                    && text.bounds.is_level_with(field.control.bounds)
+                    && text.point.x < field.control.bounds.left;
+                (text.role == Role::Text || is_before_it) && field.name == text.label
+            })
     };
     let is_ornament = |control: &Control| control.role == Role::Text && control.is_icon;
     let usable = view.controls.iter().filter(|control| {

@@ -9,7 +9,7 @@ use super::rows::item_fit;
 use super::{Aim, Pursuit, Turn};
 use crate::adviser::{Hint, Question};
 use crate::goal::{Kind, Wish};
-use crate::layout::{outgrows_the_bar, subheading};
+use crate::layout::subheading;
 use crate::navigator::move_of;
 use crate::scorer::Context;
 use crate::terms::{WordSet, is_in};
@@ -43,16 +43,8 @@ impl Pursuit {
             .iter()
             .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
         // A large heading names a page that a part of the item's name has led to.
-        let heading = subheading(&self.navigator.view.screen).filter(|_| {
-            context.spent.meets(wish.item - wish.item_kinds)
-                || self.navigator.trail.len() > 1
-                    && wish.kind != Kind::Open
-                    && context.spent.meets(wish.item)
-                    && subheading(&self.navigator.view.screen).is_some_and(|heading| {
-                        wish.fit(&heading.label).precision() == 1.0
-                            && outgrows_the_bar(heading, &self.navigator.view.screen)
-                    })
-        });
+        let heading =
+            subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item - wish.item_kinds));
         let mut names = [self.title()].into_iter().chain(heading.map(|heading| heading.label.as_str()));
         let is_half_named = context.item.as_ref().is_some_and(|part| {
             heading.is_some_and(|whole| whole.label != *part && whole.label.contains(part.as_str()))
@@ -82,14 +74,19 @@ impl Pursuit {
         context
     }
 
-    /// The item's name as a plain text on a page that is titled with its kind, in the singular.
+    /// The item's name as a text that opens nothing, if it heads the page or the title is its kind in the singular.
     fn lone_item(&self, wish: &Wish, context: &Context) -> Option<&Control> {
         let (view, title) = (&self.navigator.view, self.title());
         let fit = wish.fit(title);
         let is_one = fit.precision() == 1.0 && fit.spelled == wish.item_kinds && !title.ends_with('s');
         let name = view.controls.iter().find(|text| item_fit(wish, context, &text.label).is_some())?;
-        (is_one && context.item.is_none() && name.role == Role::Text && self.has_tried(Move::Tap(name.key())))
-            .then_some(name)
+        let is_its_heading = subheading(&view.screen).is_some_and(|heading| heading.bounds == name.bounds)
+            && self.navigator.trail.len() > 1;
+        ((is_one || is_its_heading)
+            && context.item.is_none()
+            && name.role == Role::Text
+            && self.has_tried(Move::Tap(name.key())))
+        .then_some(name)
     }
 
     /// Without `may_commit` it only brings things into view, for an intent that touches by itself.

@@ -173,6 +173,14 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
             && (matches!(wish.kind, Kind::Choose | Kind::Rename) || wish.is_of_the_item)
         {
             (score.way, score.acts) = (score.way.max(ITS_EDITOR), 0.0);
+        } else if is_the_items
+            && edits
+            && each.toggle.is_none()
+            && matches!(wish.kind, Kind::Do | Kind::Delete)
+            && wish.verb != "edit"
+        {
+            // What has no button of its own is often done in the item's form.
+            (score.way, score.acts) = (score.way.max(HALF_NAMED), 0.0);
         } else if view.is_drawer()
             && (fit.precision() == 1.0 && fit.spelled.meets(wish.objects)
                 || control.role == Role::Row && heads_a_section(control, view))

@@ -175,13 +175,16 @@ impl Pursuit {
         };
         let old = wish.old_value.clone().or(work.context.item.clone().filter(|_| wish.kind == Kind::Rename));
         let in_place = old.as_ref().and_then(|old| field_in_place(old, view, &work.origin));
-        let fields: Vec<_> = view
-            .fields()
-            .into_iter()
-            .chain(in_place)
-            .chain(blanks::hinted(view))
-            .filter(|field| is_open(field) && is_its_own(field))
-            .collect();
+        // To set an item's weight is never to overwrite its name.
+        let holds_its_name = |field: &Field| {
+            wish.kind == Kind::Choose
+                && wish.is_of_the_item
+                && work.context.item.as_ref().is_some_and(|item| Fit::between(item, &field.shown).is_exact())
+                && !wish.fit(&field.name).meant().meets(wish.objects - wish.item)
+        };
+        let fields = view.fields().into_iter().chain(in_place).chain(blanks::hinted(view));
+        let fields: Vec<_> =
+            fields.filter(|field| is_open(field) && is_its_own(field) && !holds_its_name(field)).collect();
         let fit = |entry: &Entry, field: &Field| match &old {
             Some(old) if Fit::between(old, &field.shown).is_exact() => 2.0,
             _ if wish.kind == Kind::Rename => 0.0,

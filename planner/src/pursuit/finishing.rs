@@ -297,8 +297,11 @@ impl Pursuit {
 
     fn press(&mut self, step: Step, wish: &Wish, matcher: &mut Matcher) -> Next {
         let harm = self.work().harm.clone();
+        // Where new things are posted, to add one is to post it. A button that says "Send" is another matter.
+        let is_its_submit =
+            wish.kind == Kind::Add && self.work().is_unsent && step.control().is_some_and(Control::affirms);
         if let Err(refusal) = self.pass_gate(&step, matcher, |this, kind, matcher| {
-            harm.as_deref() == Some(kind) || this.asks_for(wish, kind, matcher)
+            harm.as_deref() == Some(kind) || is_its_submit && kind == "send" || this.asks_for(wish, kind, matcher)
         }) {
             return self.fail(refusal);
         }

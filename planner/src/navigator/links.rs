@@ -41,7 +41,7 @@ pub(super) fn join_arrows(controls: &mut Vec<Control>) {
     let is_its_arrow = |text: &Control, arrow: &Control| {
         let reach = text.bounds.right..text.bounds.right + text.bounds.height();
         arrow.is_icon
-            && arrow.label == "dropdown"
+            && matches!(arrow.label.as_str(), "dropdown" | "chevron down")
             && text.role == Role::Text
             && !text.is_icon
             && text.percent[1] > 12

@@ -18,6 +18,8 @@ const HALF_NAMED: f32 = 0.2;
 /// The least that an item's menu is worth, and its Edit where the goal changes it.
 const ITS_MENU: f32 = 0.6;
 const ITS_EDITOR: f32 = 0.8;
+/// And its Edit where the goal does anything else to it.
+const ITS_FORM: f32 = 0.4;
 
 fn cap(candidate: &mut Candidate, most: f32) {
     let score = &mut candidate.score;
@@ -107,12 +109,26 @@ fn weigh_dots(wish: &Wish, each: &mut Candidate) {
     }
 }
 
-/// The user's own name often ends a drawer, with an arrow that unfolds what is theirs.
+/// The user's own name often ends a drawer, with an arrow that unfolds what is theirs, or else ends the bar.
 fn weigh_the_account(wish: &Wish, view: &View, candidates: &mut [Candidate]) {
-    let last = candidates.iter_mut().rfind(|each| !each.control.is_icon && !each.control.label.is_empty());
-    let is_it = |last: &&mut Candidate| view.is_drawer() && wish.is_personal() && last.toggle.is_none();
-    if let Some(last) = last.filter(is_it) {
-        last.score.way = last.score.way.max(if heads_a_section(&last.control, view) { ITS_EDITOR } else { LIKELY });
+    let is_a_name = |control: &Control| !control.is_icon && !control.label.is_empty();
+    let ends_the_bar = |control: &&Control| {
+        control.percent[1] < 10
+            && control.percent[0] > 80
+            && control.role != Role::Text
+            && !control.label.contains(' ')
+            && !control.affirms()
+    };
+    let last = match view.is_drawer() {
+        true => view.controls.iter().rfind(|control| is_a_name(control)),
+        false => {
+            view.controls.iter().filter(ends_the_bar).find(|control| is_a_name(control) && view.menu_icon().is_none())
+        }
+    };
+    // The page under a menu may open with the same name.
+    let own = candidates.iter_mut().find(|each| last.is_some_and(|last| last.label == each.control.label));
+    if let Some(own) = own.filter(|own| wish.is_personal() && own.toggle.is_none()) {
+        own.score.way = own.score.way.max(if heads_a_section(&own.control, view) { ITS_EDITOR } else { LIKELY });
     }
 }
 
@@ -180,7 +196,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
             && wish.verb != "edit"
         {
             // What has no button of its own is often done in the item's form.
-            (score.way, score.acts) = (score.way.max(HALF_NAMED), 0.0);
+            (score.way, score.acts) = (score.way.max(ITS_FORM), 0.0);
         } else if view.is_drawer()
             && (fit.precision() == 1.0 && fit.spelled.meets(wish.objects)
                 || control.role == Role::Row && heads_a_section(control, view))

@@ -213,7 +213,8 @@ impl Pursuit {
                     && !Secrets::is_secret_name(&field.name)
                     && field.is_for_dates == dates::is_a_date(&entry.value)
                     && !field.is_taken
-                    && !(wish.kind == Kind::Do && field.holds_a_value)
+// A square holds a digit or two at most.
+&& (entry.value.len() <= 2 || 2 * field.control.bounds.width() > 3 * field.control.bounds.height() || field.control.bounds.width() * 3 > view.screen.width as i32) && !(wish.kind == Kind::Do && field.holds_a_value)
             };
             let named = named.map(|(_, field)| field).or_else(|| field_for_unit(entry, &boxes));
             if let Some(field) = named.or_else(|| boxes.iter().find(unclaimed).filter(|_| is_the_name)) {

@@ -223,6 +223,15 @@ fn reworded(clause: &[Token]) -> Option<Vec<Token>> {
         {
             Some([&[Token::word("add")], object].concat())
         }
+        // "Forward to Ada the note" has its parts the other way round.
+        _ if let [to, rest @ ..] = object
+            && to.is("to")
+            && verb.is("forward send give assign")
+            && let Some(at) =
+                rest.iter().position(|token| !token.is_name()).filter(|&at| at > 0 && rest[at].is("the my")) =>
+        {
+            with(&verb.text, &rest[at..], "to", &rest[..at])
+        }
         _ if verb.is("take")
             && let Some(at) = find("out", "of").or(find("off", "the my our of")) =>
         {
@@ -377,6 +386,11 @@ fn unclear(clause: &[Token]) -> Option<Intent> {
 fn touch(gesture: Gesture, object: &[Token]) -> Intent {
     let object = strip(object, "on their,on its,on his,on her,on,at,their,its,his,her")
         .map_or(object, |(_, rest)| if rest.is_empty() { object } else { rest });
+    // "Tap the bin to delete it" ends in its purpose.
+    let object = match object {
+        [thing @ .., to, _, it] if thing.len() > 1 && to.is("to") && it.is("it them") => thing,
+        _ => object,
+    };
     let phrase = match strip(object, "the").map_or(object, |(_, rest)| rest) {
         // The matcher takes the kind after the name.
         [kind, .., name]

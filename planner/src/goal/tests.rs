@@ -56,6 +56,7 @@ fn sentences_are_read_as_their_intents() {
         ("look through the list and tap the file named \"Notes\"", &["Tap \"Notes\""]),
         ("make the note Ideas private", &["Toggle private note ideas"]),
         ("deny the permission", &["Permit false"]),
+        ("tap the trash icon to delete it", &["Tap the trash icon"]),
         ("In the settings, turn on Wi-Fi", &["Open settings", "Toggle wi fi"]),
         ("look up Ada in the contacts using search", &["Open contacts", "Search ada [search=Ada]"]),
         ("my alarm should be deleted", &["Delete alarm"]),
@@ -136,6 +137,20 @@ fn a_toggle_is_wanted_by_the_sense_of_both_the_goal_and_its_label() {
         ("tick Send no news", "Send no news", true),
     ] {
         assert_eq!(wish(sentence).wants_on(label, false), is_on, "{sentence}: {label}");
+    }
+}
+
+#[test]
+fn the_item_is_told_from_its_setting_its_kind_and_a_text_for_it() {
+    for (sentence, item, kind) in [
+        ("change the colour of Jars to Green", "jars", ""),
+        ("reply \"Yes please\" to the note Ideas", "note ideas", "note"),
+        ("subscribe to the list Chores", "list chores", "list"),
+        ("send to Robin the note Ideas", "note ideas", "note"),
+        ("add a shelf \"Old tins\"", "shelf old tins", "shelf"),
+    ] {
+        let wish = wish(sentence);
+        assert_eq!([wish.say(wish.item), wish.say(wish.item_kinds)], [item, kind], "{sentence}");
     }
 }
 

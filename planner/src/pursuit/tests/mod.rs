@@ -1,5 +1,6 @@
 //! Goals on drawn screens, where a function says what each touch brings.
 
+mod dropping;
 mod entering;
 mod finding;
 mod records;

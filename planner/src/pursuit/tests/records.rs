@@ -83,3 +83,46 @@ fn the_name_in_a_long_form_is_not_the_users_own() {
     let (tapped, _) = pursue("set my name to Robin", titled("Welcome", rows(&["Settings"])), |_| form.clone());
     assert!(tapped.contains(&"Settings".into()) && !tapped.contains(&"type Robin".into()), "{tapped:?}");
 }
+
+#[test]
+fn a_setting_of_an_item_is_not_typed_over_its_name() {
+    let form =
+        || titled("Edit shelf", field("Name", "Jars", 200).into_iter().chain([at(Role::Button, "Save", 10, 400)]));
+    let (tapped, end) = pursue("change the colour of Jars to Green", table("Shelves", &["Tins", "Jars"]), |_| form());
+    assert!(tapped[0] == "Jars" && !tapped.contains(&"type Green".into()), "{tapped:?}");
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+}
+
+#[test]
+fn a_rows_empty_checkbox_does_not_show_that_it_is_not_lent() {
+    let (_, end) = pursue("mark the shelf Jars as not lent", table("Shelves", &["Tins", "Jars"]), editor);
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+}
+
+#[test]
+fn buttons_before_a_name_are_its_own_and_its_path_is_no_twin() {
+    let list = |names: &[&str]| {
+        let row = |(place, name): (i32, &&str)| {
+            let (top, path) = (200 + 50 * place, format!("/{}/", name.to_lowercase()));
+            [icon("delete", 10, top), cell(Role::Row, name, 0, top), cell(Role::Text, &path, 1, top + 20)]
+        };
+        titled("Shelves", (0..).zip(names).flat_map(row))
+    };
+    let (tapped, end) = pursue("delete the shelf Jars", list(&["Tins", "Jars", "Bags"]), |label| match label {
+        "delete" => list(&["Tins", "Bags"]),
+        _ => list(&["Tins", "Jars", "Bags"]),
+    });
+    assert_eq!(tapped.last().unwrap(), "delete");
+    assert!(matches!(end, Next::Done(_)), "{end:?}");
+}
+
+#[test]
+fn a_kind_that_only_begins_alike_is_not_added() {
+    let add = "Add weight unit";
+    let (tapped, _) =
+        pursue("add a weight entry of 75 kg", titled("Welcome", rows(&["Weights"])), |label| match label {
+            "Weights" => titled("Units", [at(Role::Button, add, 10, 200)]),
+            _ => titled("Unit", field("Name", "", 200)),
+        });
+    assert!(tapped.contains(&"Weights".into()) && !tapped.contains(&"type 75".into()), "{tapped:?}");
+}

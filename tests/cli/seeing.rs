@@ -93,6 +93,12 @@ fn what_is_under_a_dialog_or_is_a_keyboard_or_system_bar_is_not_offered() {
 }
 
 #[test]
+fn a_card_under_a_dark_menu_is_no_dialog() {
+    let card = seen("card");
+    assert!(card.overlay.is_none() && says(&card, "Brewing") && says(&card, "Monday"), "{card:#?}");
+}
+
+#[test]
 fn a_mark_makes_a_toggle_and_an_underline_a_field() {
     let form = seen("form");
     for (role, label, is_checked) in [

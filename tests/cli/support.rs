@@ -213,6 +213,11 @@ pub fn text(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 
+const MENU_OVER_A_CARD: &str = "<div style='position:fixed;inset:0;z-index:9;background:#fff;color:#000;font:300 16px Roboto'>\
+    <div style='background:#2a4c7d;color:#95a6be;padding:60px 16px 8px;line-height:40px'>Baking<br>Cooking<br>Brewing<br>Pickling<br>Smoking</div>\
+    <h2 style='margin:40px 16px'>Kitchen</h2><div style='margin:16px;padding:20px;border:1px solid #ccc;border-radius:4px;height:380px;\
+    line-height:36px'><b>This week</b><br>Monday<br>Tuesday<br>Wednesday</div></div>";
+
 /// The path of a screenshot of the demo app, taken once in each run of the tests.
 pub fn screenshot(name: &str) -> String {
     static TAKEN: OnceLock<()> = OnceLock::new();
@@ -248,6 +253,9 @@ let take =
         phone.js(r"document.querySelector('main').innerHTML = [[140, 0], [96, 7], [120, 48]]
             .map(([size, count]) => `<center style='font-size: ${size}px; line-height: 1.3'>${count}</center>`).join('')");
         take("counters");
+phone.js(&format!("document.body.insertAdjacentHTML('beforeend', `{MENU_OVER_A_CARD}`)"));
+take("card");
+phone.js("document.body.lastElementChild.remove()");
         phone.go("home");
         phone.shell("settings put system accelerometer_rotation 0; settings put system user_rotation 1");
         take("landscape");

@@ -9,12 +9,16 @@ mod snap;
 use rayon::prelude::*;
 use tapsight_screen::{Frame, Rect};
 
-use crate::maps::{Maps, Zone, coarse, zone_chance};
+use crate::maps::{Map, Maps, Zone, coarse, zone_chance};
+use crate::patch::Patch;
 
 /// Dropping what is really there costs more than keeping what is hidden.
 const SURELY_HIDDEN: f32 = 0.95;
 /// Enough for what lies well outside a dialog that was found.
 const LIKELY_HIDDEN: f32 = 0.4;
+/// An overlay must look this covered around its edges, if the ground there is whiter than any scrim leaves it.
+const LEAST_COVERED: f32 = 0.35;
+const UNDIMMED: u8 = 235;
 /// In dp, of body text.
 const TALLEST_CAPITAL: f32 = 15.0;
 
@@ -40,9 +44,6 @@ pub(crate) struct Regions {
     pub maps: Option<Maps>,
 }
 
-/// How much of the screen around an overlay must look covered.
-const LEAST_COVERED: f32 = 0.28;
-
 pub(crate) use controls::Ballot;
 pub(crate) use snap::{icon as icon_at, line as line_through};
 
@@ -60,6 +61,19 @@ fn after_its_mark(frame: &Frame, line: Rect, marks: &[Rect], dp: f32) -> Rect {
     let rest = rest.map(|(mark, rest)| (mark, snap::line(frame, rest).intersection(rest)));
     rest.filter(|(mark, rest)| !rest.is_empty() && rest.height() * 10 < mark.height() * 9)
         .map_or(line, |(_, rest)| rest)
+}
+
+/// A card under a dark band, such as an open menu, looks to the detector like a dialog on its scrim.
+fn is_only_a_card(frame: &Frame, map: &Map, card: Rect) -> bool {
+    let reach = frame.width().min(frame.height()) as i32 / 6;
+    let cells = (0..map.len()).map(|cell| (cell, map.bounds(&[cell]).intersection(frame.bounds())));
+    let is_around = |area: &Rect| {
+        !area.is_empty() && card.grown(reach, reach).contains(area.centre()) && !card.contains(area.centre())
+    };
+    let around: Vec<_> = cells.filter(|(_, area)| is_around(area)).collect();
+    let covered: f32 = around.iter().map(|(cell, _)| zone_chance(map.at(*cell), Zone::Covered)).sum();
+    covered < LEAST_COVERED * around.len() as f32
+        && 2 * around.iter().filter(|(_, area)| Patch::of(frame, *area).background() > UNDIMMED).count() > around.len()
 }
 
 impl Regions {
@@ -83,14 +97,7 @@ impl Regions {
         };
         let keyboard = zone(Zone::Keyboard).filter(is_docked).map(|keys| Rect { top: keys.top, ..frame.bounds() });
         let overlay = zone(Zone::Covered).and(zone(Zone::Overlay));
-        // An overlay covers all around it. A dark band above a card only looks like a scrim.
-        let is_around = |cell: &usize| {
-            systems(*cell) < 0.5 && overlay.is_some_and(|open| !open.contains(map.bounds(&[*cell]).centre()))
-        };
-        let around: Vec<_> =
-            (0..map.len()).filter(is_around).map(|cell| zone_chance(map.at(cell), Zone::Covered)).collect();
-        let is_a_band = around.iter().sum::<f32>() < LEAST_COVERED * around.len() as f32;
-
+        let is_a_band = overlay.is_some_and(|open| is_only_a_card(frame, map, open));
         let overlay = overlay.filter(|_| !is_a_band);
         let covered = |cell| if is_a_band { 0.0 } else { zone_chance(map.at(cell), Zone::Covered) };
         // Its edges are an estimate, and a dialog's buttons lie right at them.

@@ -94,8 +94,8 @@ fn a_setting_of_an_item_is_not_typed_over_its_name() {
 }
 
 #[test]
-fn a_rows_empty_checkbox_does_not_show_that_it_is_not_lent() {
-    let (_, end) = pursue("mark the shelf Jars as not lent", table("Shelves", &["Tins", "Jars"]), editor);
+fn a_rows_empty_checkbox_does_not_show_that_it_is_not_available() {
+    let (_, end) = pursue("mark the shelf Jars as not available", table("Shelves", &["Tins", "Jars"]), editor);
     assert!(matches!(end, Next::Stuck(_)), "{end:?}");
 }
 
@@ -118,10 +118,10 @@ fn buttons_before_a_name_are_its_own_and_its_path_is_no_twin() {
 
 #[test]
 fn a_kind_that_only_begins_alike_is_not_added() {
-    let add = "Add weight unit";
+    let add = "Add new weight unit";
     let (tapped, _) =
         pursue("add a weight entry of 75 kg", titled("Welcome", rows(&["Weights"])), |label| match label {
-            "Weights" => titled("Units", [at(Role::Button, add, 10, 200)]),
+            "Weights" => titled("Weight units", [at(Role::Button, add, 10, 200)]),
             _ => titled("Unit", field("Name", "", 200)),
         });
     assert!(tapped.contains(&"Weights".into()) && !tapped.contains(&"type 75".into()), "{tapped:?}");

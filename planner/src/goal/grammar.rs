@@ -194,6 +194,10 @@ pub(crate) fn is_editing(word: &str) -> bool {
         && !is_in("set switch update", word)
 }
 
+pub(crate) fn is_deleting(word: &str) -> bool {
+    kind_of(word) == Some(Kind::Delete)
+}
+
 pub(crate) fn is_adding(word: &str) -> bool {
     kind_of(word) == Some(Kind::Add)
 }

@@ -10,7 +10,7 @@ mod tests;
 mod typing;
 mod wish;
 
-pub(crate) use grammar::{is_adding, is_editing};
+pub(crate) use grammar::{is_adding, is_deleting, is_editing};
 pub(crate) use wish::{Kind, Wish};
 
 use crate::values::Entry;

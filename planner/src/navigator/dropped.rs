@@ -11,10 +11,20 @@ pub(super) struct Dropped {
     /// The lines of the page before it did, and the menu's own before any section had unfolded.
     page: Vec<TextLine>,
     rows: Vec<TextLine>,
+    /// Those rows all fitted on the screen.
+    is_whole: bool,
     pub is_open: bool,
 }
 
 impl Dropped {
+    /// Whether its last row shows, with nothing unfolded under it.
+    pub(super) fn ends_in(&self, controls: &[Control]) -> bool {
+        let last = controls.iter().rfind(|row| !row.is_icon && !row.label.is_empty()).filter(|row| row.percent[1] < 88);
+        self.is_open
+            && self.is_whole
+            && last.zip(self.rows.last()).is_some_and(|(shown, own)| own.text.starts_with(&shown.label))
+    }
+
     /// The first rows that show, wherever the sections have pushed them. A heading of the same words is larger.
     fn rows_on<'a>(&'a self, screen: &'a Screen) -> impl Iterator<Item = &'a TextLine> {
         let is_it = |row: &TextLine, now: &TextLine| {
@@ -57,6 +67,7 @@ impl Navigator {
                     icon: icon.bounds,
                     page,
                     rows: screen.texts.iter().filter(is_a_row).cloned().collect(),
+                    is_whole: panel.bottom < screen.height as i32,
                     is_open: true,
                 }
             });

@@ -189,6 +189,9 @@ impl Navigator {
         if !is_same {
             self.ends.clear();
         }
+        if self.takes_shortcuts && self.dropped.as_ref().is_some_and(|menu| menu.ends_in(&controls)) {
+            self.ends.insert(Direction::Down);
+        }
         if from != Some(page) {
             self.sought.clear();
             self.turns.clear();
@@ -413,7 +416,10 @@ impl Navigator {
         let is_above = self.strokes_to(self.view.page, key) < 0.0;
         let tries = match revealer {
             // What a section unfolds may run on below the screen's edge.
-            Some(made @ Move::Tap(_)) if self.drawers.contains(&self.view.page) => vec![made, down],
+            Some(made @ Move::Tap(_)) if self.drawers.contains(&self.view.page) => {
+                let is_scrolled = self.view.screen.overlay.is_some_and(|panel| panel.top < 0);
+                vec![made, if is_scrolled { up } else { down }]
+            }
             Some(made @ (Move::Tap(_) | Move::Pull)) => vec![made],
             Some(Move::Scroll(_)) if is_above => vec![up, down],
             Some(Move::Scroll(_)) => vec![down, up],

@@ -4,10 +4,14 @@ use tapsight_matching::words;
 
 use super::Pursuit;
 use crate::Control;
+use crate::layout::{heading, subheading};
 use crate::navigator::View;
 use crate::terms::is_in;
 
 const COMPLAINTS: &str = "wrong invalid incorrect error failed required missing unable cannot cant couldnt must denied";
+
+const ERROR_PAGES: &str =
+    "forbidden,page not found,server error,bad request,access denied,permission denied,something went wrong";
 
 /// A complaint can move a form's parts so far that it passes for another page.
 pub(super) fn is_same_form(view: &View, before: &View) -> bool {
@@ -25,9 +29,24 @@ pub(super) fn is_same_form(view: &View, before: &View) -> bool {
 }
 
 impl Pursuit {
+    /// The title of a page that a server shows in place of the one that was asked for.
+    pub(super) fn error_page(&self) -> Option<String> {
+        let is_an_error = |title: &&String| {
+            let said = words(title).join(" ");
+            let is_new = |phrase: &str| said.contains(phrase) && !self.goal.sentence.to_lowercase().contains(phrase);
+            ERROR_PAGES.split(',').any(is_new) && said.split(' ').count() <= 5
+        };
+        let screen = &self.navigator.view.screen;
+        heading(screen).into_iter().chain(subheading(screen)).map(|title| &title.label).find(is_an_error).cloned()
+    }
+
     /// A new line that says that something went wrong.
     pub(super) fn complaint(&self, before: &View) -> Option<String> {
         let view = &self.navigator.view;
+        if let Some(title) = self.error_page().filter(|title| before.screen.texts.iter().all(|old| old.text != *title))
+        {
+            return Some(title);
+        }
         let is_same_place = is_same_form(view, before)
             || (view.screen.overlay.is_some()
                 && view.fields().is_empty()

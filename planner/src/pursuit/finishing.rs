@@ -214,6 +214,8 @@ impl Pursuit {
                 {
                     false
                 }
+                // A tick in a list says how something stands.
+                (1.., _) if control.is_icon && !is_overlay && control.percent[1] > 15 => false,
                 _ if control.affirms() => true,
                 (0, _) => asks || !fields.is_empty() || control.opens_by_affirming() || each.fit.precision() == 1.0,
                 (_, true) => control.opens_by_affirming() || each.fit.precision() == 1.0 || each.score.confirms >= SURE,

@@ -3,7 +3,7 @@
 use tapsight_screen::{Affordance, Direction, Role, State};
 
 use super::Pursuit;
-use super::candidates::{Candidate, LIKELY, RELATED};
+use super::candidates::{Candidate, LIKELY, MAY_ACT, RELATED};
 use super::commit::SURE;
 use super::conventions::is_the_open_tab;
 use super::reading::Reading;
@@ -139,6 +139,12 @@ impl Pursuit {
                 }
                 () if self.is_the_apps_icon(control) => PART_OF_THE_APP,
                 () if !candidate.is_safe_to_open() || control.is_a_speck() => 0.0,
+                () if menu.is_some_and(|menu| menu.has_commands && menu.rows.contains(&control.key()))
+                    && candidate.score.way < MAY_ACT
+                    && !is_hinted =>
+                {
+                    0.0
+                }
                 () if let Some(menu) = menu.filter(|menu| menu.rows.contains(&control.key())) => {
                     let is_named = candidate.fit.spelled.meets(wish.content() - wish.new_words());
                     let share = if is_named {

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
+use tapsight_matching::words;
 use tapsight_screen::Role;
 
 use super::Pursuit;
 use super::candidates::Candidate;
 use crate::Control;
+use crate::goal::is_deleting;
 use crate::navigator::{View, keeps_half_of};
 
 /// A longer label is a sentence.
@@ -17,6 +19,8 @@ const MAX_WORDS: usize = 5;
 pub(super) struct Menu {
     pub rows: HashSet<String>,
     pub was_the_target: bool,
+    /// One of its rows deletes, so the others are commands too.
+    pub has_commands: bool,
 }
 
 /// The short labels that have come up in one column under a control, while the page around them has stayed.
@@ -47,9 +51,11 @@ pub(super) fn opened_by<'a>(head: &Control, before: &View, view: &'a View) -> Ve
 impl Pursuit {
     pub(super) fn note_menu(&mut self, head: &Candidate, before: &View, was_the_target: bool) {
         let view = &self.navigator.view;
-        let rows: HashSet<_> = opened_by(&head.control, before, view).into_iter().map(Control::key).collect();
+        let rows = opened_by(&head.control, before, view);
+        let has_commands = rows.iter().any(|row| words(&row.label).first().is_some_and(|verb| is_deleting(verb)));
+        let rows: HashSet<_> = rows.into_iter().map(Control::key).collect();
         if !rows.is_empty() && !view.is_drawer() {
-            self.progress.menus.insert(view.page, Menu { rows, was_the_target });
+            self.progress.menus.insert(view.page, Menu { rows, was_the_target, has_commands });
         }
     }
 

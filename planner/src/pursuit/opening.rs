@@ -17,7 +17,7 @@ use tapsight_screen::{Role, State};
 const SAY_NOTHING: &str = "have has had was were current information info details contents things entries list app";
 
 /// A search that has made more moves than this has been guessing.
-const LONG_SEARCH: usize = 5;
+pub(super) const LONG_SEARCH: usize = 5;
 
 /// Whether the page is only the owner of what is wanted, as Garden's is for "the tasks of Garden". A list of tasks that
 /// was passed on the way says nothing of it: only its own headings do, and the control that led to it.
@@ -134,7 +134,9 @@ impl Pursuit {
                 || news >= 3
                 || (gone >= 3 && tapped.fit.precision() == 1.0)
                 || (control.role == Role::Tab && view.fingerprint != before.fingerprint));
-        if !has_led {
+        if self.error_page().is_some() {
+            return None;
+        } else if !has_led {
             // A section's heading opens nothing, and to see the section is to have it on the screen.
             let is_a_heading = control.role == Role::Text
                 && is_in("see view read find", &wish.verb)
@@ -209,6 +211,15 @@ impl Pursuit {
             && wish.item_kinds.holds(left)
             && shown.holds(wish.names)
             && (wish.names.meets(wish.item) || is_headed_by(tapped.fit.spelled));
+        // There the kind's word, as in a trail of pages, only leads away again.
+        let is_headed_by_it = is_its_own_page
+            && !is_barred
+            && is_headed_by(wish.item - wish.item_kinds)
+            && wish.content() == wish.item
+            && wish.names.meets(wish.item);
+        if is_headed_by_it {
+            return Some(Next::Done(format!("{control} opened its page")));
+        }
         let is_only_a_part = !is_its_own_page
             && (tapped.fit.precision() == 1.0 || has_a_rival)
             && !tapped.label.is_icon

@@ -7,6 +7,7 @@ use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
 use super::complaints::is_same_form;
+use super::opening::LONG_SEARCH;
 use super::rows::is_an_address;
 use super::scales;
 use crate::form::Field;
@@ -307,6 +308,10 @@ impl Pursuit {
                 && work.confirmations == 0
                 && !work.target.control.declines(),
         );
+        // What a long search takes for a field may be any text.
+        let is_come_upon = work.target.control.role == Role::Field
+            && work.confirmations == 0
+            && self.progress.tried.len() > LONG_SEARCH;
         let is_unanswered = work.is_unsent
             && view.page != work.origin.page
             && view.is_dialog()
@@ -315,7 +320,7 @@ impl Pursuit {
         if is_unanswered {
             return Err("its dialog is still open".into());
         } else if wish.kind == Kind::Do
-            && is_form_open
+            && (is_form_open || is_come_upon)
             && work.is_unsent
             && !work.typed.is_empty()
             && self.intents.len() == 1

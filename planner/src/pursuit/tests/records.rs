@@ -126,3 +126,13 @@ fn a_kind_that_only_begins_alike_is_not_added() {
         });
     assert!(tapped.contains(&"Weights".into()) && !tapped.contains(&"type 75".into()), "{tapped:?}");
 }
+
+#[test]
+fn a_servers_error_page_is_no_success() {
+    let refusal =
+        || Screen::new(400, 900, vec![text("Forbidden (403)", 40, 28), text("The token has run out", 300, 16)]);
+    for (goal, label) in [("archive everything", "Archive everything"), ("open the cellar", "Cellar")] {
+        let (tapped, end) = pursue(goal, titled("Welcome", rows(&[label])), |_| refusal());
+        assert!(tapped[0] == label && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+    }
+}

@@ -217,6 +217,15 @@ impl Candidate {
         match wish.kind {
             // An address or a key may repeat the name.
             Kind::Rename if holds_another_name || !is_for_names(field) && fields.iter().any(has_the_name) => true,
+            // A table's cell with the item's name may pass for a field.
+            Kind::Do
+                if self.fit.precision() == 1.0
+                    && self.fit.spelled.meets(wish.names)
+                    && wish.item.holds(self.fit.spelled)
+                    && !wish.item_kinds.is_empty() =>
+            {
+                true
+            }
             Kind::Do => {
                 field.holds_a_value
                     && wish.entries.iter().all(|entry| field.fit(entry) < SAME_FIELD)
@@ -383,6 +392,13 @@ impl Candidate {
             && !self.after.has_committed
             && (self.control.role == Role::Text && !self.is_item()
                 || !(wish.content() - self.after.spent - wish.item - wish.names).is_empty());
+        // Nor is the word for its kind, once the item has been found.
+        let is_only_its_kind = wish.kind == Kind::Do
+            && self.after.item.is_some()
+            && !self.is_item()
+            && self.fit.precision() == 1.0
+            && !self.fit.spelled.is_empty()
+            && wish.item_kinds.holds(self.fit.spelled);
         // A sentence that has the verb in it tells how something is done.
         let explains = !is_input
             && wish.kind != Kind::Open
@@ -412,6 +428,7 @@ impl Candidate {
             && !explains
             && !is_only_its_name
             && !lacks_the_deed
+            && !is_only_its_kind
             && !is_of_another_kind
             && !overreaches
             && !is_contrary

@@ -204,7 +204,7 @@ impl Pursuit {
             let is_a_guess = has_folded_sections
                 && inherited.is_some()
                 && !is_hinted
-                && candidate.score.way + candidate.score.target < SURE
+                && candidate.score.way.max(candidate.score.target) < SURE
                 && (!candidate.fit.spelled.meets(wish.content() - wish.new_words()) || candidate.fit.precision() < 0.5);
             let worth = if is_a_guess { worth.min(2.0 * PART_OF_THE_APP) } else { worth };
             let made = Move::Tap(control.key());

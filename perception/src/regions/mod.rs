@@ -72,7 +72,8 @@ fn is_only_a_card(frame: &Frame, map: &Map, card: Rect) -> bool {
     };
     let around: Vec<_> = cells.filter(|(_, area)| is_around(area)).collect();
     let covered: f32 = around.iter().map(|(cell, _)| zone_chance(map.at(*cell), Zone::Covered)).sum();
-    covered < LEAST_COVERED * around.len() as f32
+    card.width() * 4 > frame.bounds().width() * 3
+        && covered < LEAST_COVERED * around.len() as f32
         && 2 * around.iter().filter(|(_, area)| Patch::of(frame, *area).background() > UNDIMMED).count() > around.len()
 }
 

@@ -1,5 +1,6 @@
 //! Pursues a goal, one observation at a time: search, commit, finish the form, verify.
 
+mod adding;
 mod blanks;
 mod candidates;
 mod choice;

@@ -81,7 +81,15 @@ impl Pursuit {
             && self.progress.inherited.contains_key(&control.key())
             && !wish.item_kinds.is_empty()
             && !target.after.spent.meets(wish.item_kinds);
+        // A Delete that stood there before the item was found deletes what holds the item.
+        let deletes_its_owner = wish.kind == Kind::Delete
+            && target.after.item.is_some()
+            && target.item.is_none()
+            && !control.is_icon
+            && view.screen.overlay.is_none()
+            && self.progress.item.as_ref().is_some_and(|item| item.was_listed_under(control));
         if is_the_query
+            || deletes_its_owner
             || adds_elsewhere
             || (has_wandered && target.lacks_its_owner(wish, &view))
             || (control.is(State::Disabled) && wish.kind == Kind::Open)

@@ -188,6 +188,8 @@ impl Pursuit {
         let fit = |entry: &Entry, field: &Field| match &old {
             Some(old) if Fit::between(old, &field.shown).is_exact() => 2.0,
             _ if wish.kind == Kind::Rename => 0.0,
+            // The "Parent shelf" is not the shelf that is added.
+            _ if wish.kind == Kind::Add && is_of_a_relative(wish, entry, field) => 0.0,
             // In "a trip to Rome called Easter" the words before "called" are not the name of a field.
             _ if entry.is_the_name => field.fit(&Entry::new("name title", "")).max(field.fit(entry) - 0.2),
             _ => field.fit(entry).max(suits(&entry.value, field)),
@@ -393,6 +395,19 @@ impl Pursuit {
             None => self.search(&wish, false, matcher),
         }
     }
+}
+
+/// Whether a value goes by the new thing's kind alone, and the field's name has another word before that.
+fn is_of_a_relative(wish: &Wish, entry: &Entry, field: &Field) -> bool {
+    let kind = wish.fit(&entry.name).spelled;
+    !kind.is_empty()
+        && wish.item_kinds.holds(kind)
+        && !entry.is_the_name
+        && field.name.rsplit_once(' ').is_some_and(|(start, last)| {
+            wish.fit(last).spelled == kind
+                && wish.fit(start).spelled.is_empty()
+                && !is_in("new your", &start.to_lowercase())
+        })
 }
 
 /// A row that is edited in place may still look like a row. The button that has come up beside it shows what it is.

@@ -112,6 +112,18 @@ impl Pursuit {
             control.role == Role::Button && control.label.contains(' ') && wish.is_said_again_by(&control.label)
         };
         let asks = is_overlay || view.screen.live_texts().any(|line| is_a_question(&line.text));
+        // A page that keeps its tabs may ask under them, with a button that has the item's name.
+        let deletes_it_by_name = |each: &Candidate| {
+            wish.kind == Kind::Delete
+                && asks
+                && work.confirmations == 0
+                && each.control.role == Role::Button
+                && work.origin.control(&each.control.key()).is_none()
+                && each.control.label.split_once(' ').is_some_and(|(verb, name)| {
+                    wish.is_said_again_by(verb)
+                        && work.context.item.as_ref().is_some_and(|item| Fit::between(item, name).is_whole())
+                })
+        };
         let worth = |each: &Candidate| {
             let repeats_the_verb = (is_overlay
                 || wish.kind == Kind::Delete
@@ -136,6 +148,7 @@ impl Pursuit {
                 + f32::from(
                     each.control.affirms()
                         || repeats_the_verb
+                        || deletes_it_by_name(each)
                         || saves_the_tick
                         || has_typed_here && wish.kind == Kind::Do && each.control.label.eq_ignore_ascii_case("send")
                         || has_typed_here
@@ -203,6 +216,23 @@ impl Pursuit {
                 && !is_overlay
                 && control.percent[0] < 20
                 && (control.percent[1] > 15 || work.scrolls > 0);
+            // Links down its left side lead to the form's like.
+            let is_beside_it = !is_overlay
+                && has_typed_here
+                && !control.saves()
+                && !says_the_deed(control)
+                && !each.fit.spelled.meets(wish.verbs)
+                && !fields.is_empty()
+                && fields.iter().all(|field| field.control.bounds.left > control.point.x)
+                && view
+                    .controls
+                    .iter()
+                    .filter(|other| {
+                        other.bounds.gap_across(control.bounds) < 0
+                            && matches!(other.role, Role::Button | Role::Link | Role::Row)
+                    })
+                    .count()
+                    >= 3;
             // On a page that asks nothing, "yes" is a value in a table.
             let is_unasked = control.label.eq_ignore_ascii_case("yes") && !asks;
             // What comes up after a button is pressed is agreed to only if it asks for that.
@@ -238,10 +268,11 @@ impl Pursuit {
                     || is_in_its_midst
                     || is_above_it
                     || is_in_a_rail
+                    || is_beside_it
                     || is_a_setting)
                 && is_ours(control)
                 && !self.has_tried(Move::Tap(control.key()))
-                && (work.is_unsent && may_keep_a_choice || is_an_answer)
+                && (work.is_unsent && may_keep_a_choice || is_an_answer || deletes_it_by_name(each))
                 && (control.role != Role::Text || control.affirms())
         };
         match reading

@@ -5,7 +5,7 @@ use super::filling::field_for_unit;
 use super::rows::{bare_name, controls_of, is_an_address, item_fit, may_name_item, only_unfolds, owner};
 use crate::Control;
 use crate::adviser::Hint;
-use crate::form::sender;
+use crate::form::{Field, sender};
 use crate::goal::{Kind, Wish};
 use crate::navigator::View;
 use crate::scorer::{Context, Label, Scene, scores};
@@ -64,6 +64,20 @@ fn is_spelled_out(wish: &Wish, candidate: &Candidate, before: WordSet) -> bool {
             Kind::Rename if !fit.spelled.meets(wish.verbs) => false,
             _ => role != Role::Text && !takes_a_value && says(wish.verbs | wish.objects),
         }
+}
+
+/// Once the way has passed whose setting is meant, "Short note" is its note if no field has a closer name.
+fn best_named_field<'a>(wish: &Wish, context: &Context, fields: &'a [Field]) -> Option<&'a Field> {
+    let left = wish.objects - context.spent;
+    let is_due = wish.phrase.contains(" of ")
+        && context.spent.meets(wish.objects)
+        && !left.is_empty()
+        && !wish.values.is_empty();
+    let ends_with_it =
+        |field: &&Field| field.name.rsplit(' ').next().is_some_and(|last| wish.fit(last).spelled == left);
+    let precision = |field: &Field| wish.fit(&field.name).precision();
+    let named = fields.iter().filter(ends_with_it).filter(|field| is_due && precision(field) >= 0.5);
+    named.rev().max_by(|a, b| precision(a).total_cmp(&precision(b)))
 }
 
 pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hint>) -> Reading {
@@ -312,6 +326,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
                             .is_some_and(|old| Fit::between(old, &field.shown).is_exact())
                             && (by_unit.is_none() || wish.old_value.is_some())
                             || by_unit.is_some_and(|its| its.control == field.control)
+                            || best_named_field(wish, &context, &fields).is_some_and(|its| its.control == field.control)
                     }
                     Kind::Rename => {
                         context.item.as_ref().is_some_and(|item| Fit::between(item, &field.shown).is_whole())

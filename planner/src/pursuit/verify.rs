@@ -30,6 +30,8 @@ pub(super) struct Item {
     page: PageId,
     /// The labels of the rows above and below it.
     neighbours: Vec<String>,
+    /// The buttons that stood above its list.
+    buttons: Vec<Control>,
 }
 
 impl Item {
@@ -47,7 +49,16 @@ impl Item {
         // "3 entries" under a list changes with it, and "#3" is a line of the item's own.
         let is_a_count = |label: &String| matches!(&words(label)[..], [number, things] if number.parse::<u32>().is_ok() && things.ends_with('s'));
         let neighbours = beside.filter(|label| !is_a_count(label) && !label.starts_with('#')).collect();
-        Self { label: item.label.clone(), page: view.page, neighbours }
+        let is_above = |button: &&Control| button.role == Role::Button && button.bounds.bottom < item.bounds.top;
+        let buttons = view.controls.iter().filter(is_above).cloned().collect();
+        Self { label: item.label.clone(), page: view.page, neighbours, buttons }
+    }
+
+    /// Whether this button stood above its list too. A notice may have pushed it down since.
+    pub(super) fn was_listed_under(&self, button: &Control) -> bool {
+        self.buttons
+            .iter()
+            .any(|old| old.label == button.label && (old.point.x - button.point.x).abs() < button.bounds.height())
     }
 }
 
@@ -359,11 +370,14 @@ impl Pursuit {
                 _ => return Err(format!("{} opened a screen on which nothing meets the goal", work.target.control)),
             }
         }
-        let item = self
-            .progress
-            .item
-            .clone()
-            .or_else(|| Some(Item { label: work.context.item.clone()?, page: view.page, neighbours: Vec::new() }));
+        let item = self.progress.item.clone().or_else(|| {
+            Some(Item {
+                label: work.context.item.clone()?,
+                page: view.page,
+                neighbours: Vec::new(),
+                buttons: Vec::new(),
+            })
+        });
         match (wish.kind, item, work.typed.first()) {
             _ if self.is_sign_in_left(wish, work) => {
                 return Err("the form is still there; check its values, or give them with --with NAME=VALUE".into());

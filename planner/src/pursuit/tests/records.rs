@@ -136,3 +136,46 @@ fn a_servers_error_page_is_no_success() {
         assert!(tapped[0] == label && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
     }
 }
+
+/// A page of the shelf Jars, whose tabs stay whatever shows under them.
+fn shelf(below: impl IntoIterator<Item = Element>) -> Screen {
+    titled(
+        "Jars",
+        [cell(Role::Button, "Members", 0, 180), cell(Role::Button, "Delete", 1, 180)].into_iter().chain(below),
+    )
+}
+
+fn question() -> Screen {
+    shelf([at(Role::Text, "Are you sure?", 10, 260), at(Role::Button, "Delete Jars (oak)", 10, 310)])
+}
+
+#[test]
+fn a_question_under_a_pages_tabs_is_answered_by_the_button_with_the_items_name() {
+    let (tapped, end) =
+        pursue("delete the shelf Jars", table("Shelves", &["Tins", "Jars", "Bags"]), |label| match label {
+            "Jars" => shelf([]),
+            "Delete" => question(),
+            _ => table("Shelves", &["Tins", "Bags"]),
+        });
+    assert_eq!(tapped, ["Jars", "Delete", "Delete Jars (oak)"]);
+    assert!(matches!(end, Next::Done(_)), "{end:?}");
+}
+
+#[test]
+fn the_delete_of_what_holds_an_item_is_left_alone() {
+    let members =
+        || shelf([at(Role::Row, "Robin", 10, 260), at(Role::Row, "Sam", 10, 310), at(Role::Row, "Kim", 10, 360)]);
+    let (tapped, _) = pursue("delete the member Robin", members(), |label| match label {
+        "Robin" => titled(
+            "Robin",
+            [
+                cell(Role::Button, "Members", 0, 180),
+                cell(Role::Button, "Delete", 1, 180),
+                text("Joined in May", 260, 16),
+            ],
+        ),
+        "Delete" => question(),
+        _ => members(),
+    });
+    assert!(tapped[0] == "Robin" && !tapped.contains(&"Delete".into()), "{tapped:?}");
+}

@@ -155,6 +155,12 @@ fn the_item_is_told_from_its_setting_its_kind_and_a_text_for_it() {
 }
 
 #[test]
+fn a_rows_checkbox_stands_for_done_and_for_no_other_state() {
+    assert!(wish("mark the task Rent as not done").may_tick_a_row());
+    assert!(!wish("mark the shelf Jars as not available").may_tick_a_row());
+}
+
+#[test]
 fn what_is_no_goal_is_refused_and_what_is_unclear_says_why() {
     assert_eq!(" , . then".parse::<Goal>(), Err(GoalError::Empty));
     assert_eq!("type \"abc".parse::<Goal>(), Err(GoalError::OpenQuote));

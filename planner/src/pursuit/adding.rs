@@ -76,3 +76,18 @@ impl Candidate {
             && (self.after.way.len() > 1 || left.meets(wish.names) || is_listed())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Goal;
+    use crate::goal::Intent;
+
+    #[test]
+    fn a_kind_is_known_by_its_last_word() {
+        let goal: Goal = "add a weight entry of 75 kg".parse().unwrap();
+        let Intent::Wish(wish) = &goal.intents[0].1 else { panic!("{goal:?}") };
+        assert!(has_another_head(wish, "new weight unit"));
+        assert!(!has_another_head(wish, "new weight entry") && !has_another_head(wish, "weight"));
+    }
+}

@@ -114,7 +114,9 @@ impl Phone {
         phone
     }
 
+    /// Opens a page afresh. A toast that was left over would hide the next one with the same words.
     pub fn go(&self, page: &str) {
+        self.js("document.querySelector('output').hidden = true");
         self.js(&format!("state.user = 'ada@example.com'; location.hash = '{page}'; show()"));
     }
 

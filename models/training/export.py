@@ -28,6 +28,7 @@ from .marks.network import MarkFinder
 from .paths import WORK
 from .reader.network import SYMBOLS, Reader
 from .reader.render import synthetic_line
+from .sites import generate as sites
 from .synthetic import generate as synthetic
 
 Array = NDArray[np.generic]
@@ -109,7 +110,8 @@ def _write_judge(folder: Path) -> None:
 
 def _screens() -> list[Array]:
     chosen = [screen.image for screen in random.sample(screens.for_training(), 16)]
-    chosen += [path for each in (synthetic, libraries) for path in random.sample(sorted(each.FOLDER.glob("*.jpg")), 6)]
+    for rendered in (synthetic, libraries, sites):
+        chosen += random.sample(sorted(rendered.FOLDER.glob("*.jpg")), 6)
     pictures = [np.asarray(cv2.imread(str(path)))[..., ::-1] for path in chosen]
     return [
         cv2.resize(p, samples.input_size(p.shape[1], p.shape[0]), interpolation=cv2.INTER_AREA)[None] for p in pictures

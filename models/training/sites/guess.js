@@ -91,8 +91,8 @@ function markControls(elements) {
     else if (element.matches("[type=range],[type=file],[type=color],[contenteditable],[class*=slider],[class*=noUi],.irs")) element.dataset.role = "maybe";
     else if (element.parentElement.closest("[data-role]:not([data-role^=row],[data-role=maybe])")) continue;
     else if (element.matches(PRESSABLE)) markPressable(element);
-    // A demo's rows lead nowhere, though an app's would.
-    else if (points || (element.matches("tr,[class*=list-group-item],[class*=list-item],.weui-cell") && sides(element)[1] < 130)) element.dataset.role = "maybe";
+    // A demo's rows lead nowhere, though an app's would. A table's cells are plain text, or they pass for fields.
+    else if (points || (element.matches("[class*=list-group-item],[class*=list-item],.weui-cell") && sides(element)[1] < 130)) element.dataset.role = "maybe";
   }
 }
 
@@ -151,7 +151,7 @@ globalThis.openSomething = () => {
   const opens = /dropdown|modal|dialog|offcanvas|drawer|sidebar|sidenav|menu|toggler|burger|bars|popup|panel|haspopup|show-|sheet/i;
   const openers = shownElements().filter((each) => isSeen(each) && sides(each)[1] < 70 && (each.matches(PRESSABLE) || style(each).cursor === "pointer"));
   const stays = (each) => !/\.html|^http/.test(each.closest("a")?.getAttribute("href") ?? "");
-  const opener = pick(openers.filter((each) => stays(each) && opens.test(each.cloneNode().outerHTML) && each.contains(stackAt(whole(each)[0] + 5, whole(each)[1] + 5)[0])));
+  const opener = pick(openers.filter((each) => stays(each) && opens.test(each.cloneNode().outerHTML) && each.click && each.contains(stackAt(whole(each)[0] + 5, whole(each)[1] + 5)[0])));
   panelsBefore = opener && panels();
   opener?.click();
   return Boolean(opener);

@@ -183,7 +183,7 @@ pub(crate) fn make_rows(screen: &Screen, controls: &mut [Control]) {
         let is_short = row.label.split(' ').count() <= MAX_WORDS && !row.label.contains('@');
         let is_a_box = boxes.iter().any(|field| field.control.bounds == row.bounds);
         if row.role == Role::Field && !is_a_box
-            || (matches!(row.role, Role::Text | Role::Tab)
+            || (matches!(row.role, Role::Text | Role::Tab | Role::Link)
                 || row.role == Role::Button && arrow_of(row, screen).is_some())
                 && is_short
         {

@@ -298,6 +298,14 @@ impl Wish {
             && things.strip_suffix('s').is_some_and(|one| said.last().is_some_and(|last| last == one))
     }
 
+    /// Whether a label lists other things than those to open, as "Book clubs" does for "the books".
+    pub(crate) fn is_a_modifier_in(&self, label: &str) -> bool {
+        let [first, head] = &tapsight_matching::words(label)[..] else { return false };
+        // These say something about the things themselves.
+        let is_an_aspect = crate::terms::is_in("settings options preferences details", head);
+        self.wants_more_than(first) && head.ends_with('s') && !is_an_aspect && self.fit(head).meant().is_empty()
+    }
+
     /// Whether it speaks of the user's own data or settings.
     pub(crate) fn is_personal(&self) -> bool {
         matches!(self.kind, Kind::Open | Kind::Choose | Kind::Toggle)

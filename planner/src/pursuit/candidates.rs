@@ -301,10 +301,13 @@ impl Candidate {
                 true
             }
             Kind::Add | Kind::Delete => self.toggle.is_some() && self.is_item(),
+            Kind::Open if wish.is_a_modifier_in(&self.label.text) => true,
             // The "list" of "list the authors" names no place.
             Kind::Open if !is_input && self.fit.precision() < 1.0 && self.fit.spelled.meets(wish.verbs) => {
                 !self.label.supplies(wish).meets(wish.content()) && !self.after.spent.holds(wish.content())
             }
+            // A tab shows something, so one that has none of the goal's words does not do it.
+            Kind::Do if self.control.role == Role::Tab && self.fit.spelled.is_empty() => true,
             Kind::Do => self.asks_for_more_than_a_tick(wish, view),
             Kind::Choose | Kind::Toggle if wish.is_of_the_item && self.is_item() && self.toggle.is_some() => {
                 !self.after.spent.holds(wish.objects - wish.item_kinds)

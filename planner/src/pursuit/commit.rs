@@ -4,6 +4,7 @@ use tapsight_matching::Matcher;
 use tapsight_screen::{Role, State};
 
 use super::candidates::Candidate;
+use super::filling::rival_field;
 use super::menus;
 use super::reading;
 use super::scales::{self, Stepper};
@@ -95,6 +96,9 @@ impl Pursuit {
             || (control.is(State::Disabled) && wish.kind == Kind::Open)
         {
             return None;
+        } else if let Some(rival) = rival_field(wish, target, &view) {
+            let (said, own) = (wish.say(target.fit.spelled), &control.label);
+            return Some(self.fail(format!("{said:?} is ambiguous: the form has {own:?} and {rival:?}; name one")));
         } else if wish.only_looks(&control.label)
             && (target.toggle.is_some() || matches!(control.role, Role::Field | Role::Slider))
         {
@@ -114,10 +118,8 @@ impl Pursuit {
             let is_it = !has_more_to_show
                 && !is_a_list
                 && (target.fit.precision() == 1.0 && target.after.spent.holds(wish.content())
-                    || target.fit.precision() < 1.0
-                        && target.score.target >= SURE
-                        && wish.names.is_empty()
-                        && !(control.role == Role::Field && things.is_some()))
+                    || target.fit.precision() < 1.0 && target.score.target >= SURE && wish.names.is_empty())
+                && !(control.role == Role::Field && things.is_some())
                 && !(control.role == Role::Field
                     && view.fields().iter().any(|field| {
                         field.control.bounds == control.bounds

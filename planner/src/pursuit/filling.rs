@@ -3,7 +3,7 @@
 use tapsight_matching::{Match, Matcher, describes_a_place};
 use tapsight_screen::Role;
 
-use super::candidates::RELATED;
+use super::candidates::{Candidate, RELATED};
 use super::rows::has_arrow;
 use super::{Aim, Pursuit, Turn, blanks, slots};
 use crate::form::{Field, sender};
@@ -56,6 +56,21 @@ pub(super) fn field_for_unit<'a>(entry: &Entry, fields: &'a [Field]) -> Option<&
 fn nearest_field<'a>(words: &str, fields: &'a [Field]) -> Option<&'a Field> {
     let nearness = |field: &Field| Fit::between(words, &field.name).nearness.into_iter().fold(0.0, f32::max);
     fields.iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b))).filter(|best| nearness(best) >= RELATED)
+}
+
+/// The name of another field that the goal fits just as well, as "Last name" does for "my name" beside "First name".
+pub(super) fn rival_field(wish: &Wish, target: &Candidate, view: &View) -> Option<String> {
+    let fields = view.fields();
+    let own = fields.iter().find(|field| field.control.bounds == target.control.bounds)?;
+    // The goal's words that a name has, if it is a word of theirs after one that tells it from its like.
+    let said = |field: &Field| {
+        let [which, thing] = <[_; 2]>::try_from(tapsight_matching::words(&field.name)).ok()?;
+        let is_telling = wish.fit(&which).meant().is_empty() && !is_in(AGAIN, &which) && !is_in("old current", &which);
+        Some(wish.fit(&thing).spelled & wish.objects).filter(|words| is_telling && !words.is_empty())
+    };
+    let holds_the_item = target.after.item.as_ref().is_some_and(|item| Fit::between(item, &own.shown).is_exact());
+    let words = said(own).filter(|_| wish.kind == Kind::Choose && wish.old_value.is_none() && !holds_the_item)?;
+    fields.iter().find(|other| other.name != own.name && said(other) == Some(words)).map(|other| other.name.clone())
 }
 
 impl Pursuit {
@@ -287,7 +302,7 @@ impl Pursuit {
             return None;
         }
         // A lone verb that means what the form's button says asks for this form, and for nothing behind it.
-        let is_meant = |each: &&super::Candidate| {
+        let is_meant = |each: &&Candidate| {
             wish.content().is_empty()
                 && sender(&view.controls, &fields).is_some_and(|button| button.bounds == each.control.bounds)
         };

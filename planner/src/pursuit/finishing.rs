@@ -7,6 +7,7 @@ use super::rows::has_arrow;
 use super::{Aim, Pursuit};
 use crate::form::{Field, sender};
 use crate::goal::{Intent, Kind, Wish, is_adding};
+use crate::navigator::View;
 use crate::terms::{Fit, WordSet, is_in};
 use crate::{Control, Move, Next, Step};
 use tapsight_matching::Matcher;
@@ -18,6 +19,12 @@ const MAX_CONFIRMATIONS: usize = 4;
 /// A long one may be cut off before its mark.
 fn is_a_question(text: &str) -> bool {
     text.contains('?') || ["are you ", "do you "].iter().any(|opening| text.to_lowercase().starts_with(opening))
+}
+
+/// A question that the earlier screen did not ask.
+pub(super) fn new_question<'a>(view: &'a View, before: &View) -> Option<&'a str> {
+    let lines = view.screen.live_texts().map(|line| line.text.as_str());
+    lines.filter(|text| is_a_question(text)).find(|text| before.screen.texts.iter().all(|old| old.text != *text))
 }
 
 impl Pursuit {
@@ -106,7 +113,12 @@ impl Pursuit {
                 || work.origin.page == view.page && work.origin.fields().len() > 1
                 || view.screen.keyboard.is_some_and(reaches));
         let may_go_on = fields.len() > 1 && !is_overlay && view.is_full() && self.navigator.can_scroll(Direction::Down);
-        let is_new_question = view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
+        // A short page beside the app's menu may pass for one that the search has seen.
+        let asks_to_delete = wish.kind == Kind::Delete
+            && work.confirmations == 0
+            && [&work.origin, &start].iter().all(|before| new_question(&view, before).is_some());
+        let is_new_question =
+            view.page != work.origin.page && (asks_to_delete || !self.progress.visits.contains_key(&view.page));
         let has_ticked = self.has_ticked_a_form(wish);
         let says_the_deed = |control: &Control| {
             control.role == Role::Button && control.label.contains(' ') && wish.is_said_again_by(&control.label)

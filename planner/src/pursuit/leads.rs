@@ -145,6 +145,12 @@ impl Pursuit {
                 {
                     0.0
                 }
+                () if menu.is_some_and(|menu| menu.has_options && menu.rows.contains(&control.key()))
+                    && !(candidate.fit.precision() == 1.0 && candidate.fit.spelled.meets(wish.content()))
+                    && !is_hinted =>
+                {
+                    0.0
+                }
                 () if let Some(menu) = menu.filter(|menu| menu.rows.contains(&control.key())) => {
                     let is_named = candidate.fit.spelled.meets(wish.content() - wish.new_words());
                     let share = if is_named {

@@ -7,6 +7,7 @@ use tapsight_screen::Role;
 
 use super::Pursuit;
 use super::candidates::Candidate;
+use super::rows::only_unfolds;
 use crate::Control;
 use crate::goal::is_deleting;
 use crate::navigator::{View, keeps_half_of};
@@ -21,6 +22,8 @@ pub(super) struct Menu {
     pub was_the_target: bool,
     /// One of its rows deletes, so the others are commands too.
     pub has_commands: bool,
+    /// It is a form's drop-down, whose rows change a value and lead nowhere.
+    pub has_options: bool,
 }
 
 /// The short labels that have come up in one column under a control, while the page around them has stayed.
@@ -53,9 +56,13 @@ impl Pursuit {
         let view = &self.navigator.view;
         let rows = opened_by(&head.control, before, view);
         let has_commands = rows.iter().any(|row| words(&row.label).first().is_some_and(|verb| is_deleting(verb)));
+        let is_a_form = before.controls.iter().any(|button| button.role == Role::Button && button.saves())
+            || before.fields().iter().any(|field| !field.is_search_box(&before.controls));
+        let has_options =
+            is_a_form && !head.control.caption.is_empty() && only_unfolds(&head.control, before) == Some(true);
         let rows: HashSet<_> = rows.into_iter().map(Control::key).collect();
         if !rows.is_empty() && !view.is_drawer() {
-            self.progress.menus.insert(view.page, Menu { rows, was_the_target, has_commands });
+            self.progress.menus.insert(view.page, Menu { rows, was_the_target, has_commands, has_options });
         }
     }
 

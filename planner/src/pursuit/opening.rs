@@ -91,6 +91,7 @@ impl Pursuit {
         let is_sound = !is_about_more
             && !is_behind
             && !self.has_a_list_to_find(wish, &title.label)
+            && !wish.is_a_modifier_in(&title.label)
             && !is_only_its_owner(wish, view, context)
             && (!is_a_switcher || fit.precision() == 1.0 && fit.spelled.holds(wish.content()));
         (wish.kind == Kind::Open && is_sound && (is_spelled || is_meant) && !reading.candidates.iter().any(is_better))

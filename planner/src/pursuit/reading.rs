@@ -107,6 +107,11 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
     if items.iter().any(|(_, control)| !is_an_address(&control.label)) {
         items.retain(|(_, control)| !is_an_address(&control.label));
     }
+    // Under the title "Lists", a column's "List" is not the one in "the list chess".
+    let says_the_kind = |control: &Control| wish.fit(title).spelled.holds(wish.fit(&control.label).spelled);
+    if items.iter().any(|(_, control)| !says_the_kind(control)) {
+        items.retain(|(_, control)| !says_the_kind(control));
+    }
     // A row may have the name in two of its cells.
     items.dedup_by(|(_, next), (_, first)| {
         next.bounds.is_level_with(first.bounds) && next.role != Role::Button && next.label != first.label
@@ -350,7 +355,7 @@ pub(super) fn read(wish: &Wish, context: &Context, view: &View, hint: Option<&Hi
             // On an item's own page, any word for deleting will do.
             let deletes_it = wish.kind == Kind::Delete
                 && context.item.is_some()
-                && matches!(control.role, Role::Button | Role::Row)
+                && matches!(control.role, Role::Button | Role::Row | Role::Link)
                 && wish.is_said_again_by(&control.label);
             let shows_the_value =
                 wish.kind == Kind::Choose && candidate.shows_the_value(wish, view) && context.spent.meets(wish.values);

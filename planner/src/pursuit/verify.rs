@@ -7,8 +7,9 @@ use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
 use super::complaints::is_same_form;
+use super::finishing::new_question;
 use super::opening::LONG_SEARCH;
-use super::rows::is_an_address;
+use super::rows::{has_arrow, is_an_address};
 use super::scales;
 use crate::form::Field;
 use crate::goal::{Kind, Wish};
@@ -49,7 +50,9 @@ impl Item {
         // "3 entries" under a list changes with it, and "#3" is a line of the item's own.
         let is_a_count = |label: &String| matches!(&words(label)[..], [number, things] if number.parse::<u32>().is_ok() && things.ends_with('s'));
         let neighbours = beside.filter(|label| !is_a_count(label) && !label.starts_with('#')).collect();
-        let is_above = |button: &&Control| button.role == Role::Button && button.bounds.bottom < item.bounds.top;
+        let is_above = |button: &&Control| {
+            matches!(button.role, Role::Button | Role::Tab | Role::Link) && button.bounds.bottom < item.bounds.top
+        };
         let buttons = view.controls.iter().filter(is_above).cloned().collect();
         Self { label: item.label.clone(), page: view.page, neighbours, buttons }
     }
@@ -208,7 +211,25 @@ impl Pursuit {
             matches!(check, Check::Toggle { toggle, list, .. } if toggle_now(toggle, list, &self.navigator.view).is_some())
                 || matches!(check, Check::Slider(control) | Check::Stepper(control) if scales::shown(control, &self.navigator.view).is_some() && has_number)
         };
-        self.progress.work.iter().flat_map(|work| &work.checks).any(is_wrong)
+        self.progress
+            .work
+            .iter()
+            .any(|work| work.checks.iter().any(|check| is_wrong(check) || self.rival_option(work, check).is_some()))
+    }
+
+    /// The option that a form's drop-down shows in place of the one that was touched.
+    fn rival_option(&self, work: &Work, check: &Check) -> Option<String> {
+        let (view, Check::Used { control, before, .. }) = (&self.navigator.view, check) else { return None };
+        let is_an_option = |text: &str| {
+            !work.labels_of_the_form.iter().any(|label| label.contains(text))
+                && before.screen.texts.iter().any(|line| line.text == text)
+        };
+        let is_due = work.is_unsent
+            && !work.labels_of_the_form.is_empty()
+            && is_an_option(&control.label)
+            && showing(view, &control.label, false).next().is_none();
+        let rival = view.controls.iter().find(|shown| has_arrow(shown, view) && is_an_option(&shown.label));
+        rival.filter(|_| is_due).map(|rival| rival.label.clone())
     }
 
     /// Claims the wish if all its evidence shows. Otherwise it waits, goes to look, and at last says what is missing.
@@ -330,6 +351,11 @@ impl Pursuit {
             && self.intents.len() == 1;
         if is_unanswered {
             return Err("its dialog is still open".into());
+        } else if wish.kind == Kind::Delete
+            && view.controls.iter().any(Control::declines)
+            && let Some(question) = new_question(view, &work.origin)
+        {
+            return Err(format!("the app still asks {question:?}"));
         } else if wish.kind == Kind::Do
             && (is_form_open || is_come_upon)
             && work.is_unsent
@@ -452,6 +478,9 @@ impl Pursuit {
                     (None, Some(value)) => Err(stands(value)),
                     (None, None) => Err(format!("{slider} was moved, but its value cannot be read")),
                 }
+            }
+            Check::Used { control, .. } if let Some(rival) = self.rival_option(work, check) => {
+                Err(format!("{:?} was touched, but its drop-down shows {rival:?}", control.label))
             }
             Check::Used { control, before, has_changed } => {
                 match *has_changed || view.fingerprint != before.fingerprint {

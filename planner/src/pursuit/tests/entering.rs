@@ -130,3 +130,56 @@ fn a_tab_above_a_form_does_not_save_it() {
     });
     assert_eq!(tapped, ["Profile", "type Oslo"]);
 }
+
+#[test]
+fn a_word_that_two_fields_share_is_ambiguous_and_nothing_is_typed() {
+    let form = || {
+        let fields = field("Short note", "", 200).into_iter().chain(field("Long note", "", 280));
+        titled("Soup", fields.chain([at(Role::Button, "Save", 10, 400)]))
+    };
+    let run = |goal| pursue(goal, titled("Dishes", rows(&["Soup", "Bread"])), |_| form());
+    let (done, end) = run("set the note of the dish Soup to Hot");
+    assert!(done == ["Soup"] && matches!(&end, Next::Stuck(why) if why.contains("ambiguous")), "{done:?} {end:?}");
+    assert_eq!(run("set the long note of the dish Soup to Hot").0[1], "type Hot");
+}
+
+/// A form with one drop-down, whose list may be open.
+fn dish(name: &str, size: &str, is_open: bool) -> Screen {
+    let chooser = [at(Role::Text, "Portion", 10, 280), at(Role::Button, size, 10, 302), icon("dropdown", 140, 302)];
+    let options = (0..).zip(["Small", "Large"]).map(|(place, option)| at(Role::Link, option, 14, 325 + 22 * place));
+    let parts = field("Name", name, 200).into_iter().chain(chooser).chain(options.filter(|_| is_open));
+    let mut screen = titled("New dish", parts.chain([at(Role::Button, "Save", 10, 480)]));
+    screen
+        .elements
+        .iter_mut()
+        .filter(|each| each.role == Role::Button && each.label == size)
+        .for_each(|each| each.caption = Some("Portion".into()));
+    screen
+}
+
+#[test]
+fn a_form_is_not_sent_once_its_drop_down_shows_another_option_than_was_touched() {
+    let taps = |picked: &str| {
+        let home = titled("Dishes", [at(Role::Button, "Add dish", 10, 200)]);
+        pursue("add a dish called Soup with the portion Large", home, |label| match label {
+            "Add dish" => dish("", "None", false),
+            "type Soup" | "Portion" => dish("Soup", "None", false),
+            "None" | "dropdown" => dish("Soup", "None", true),
+            "Large" => dish("Soup", picked, false),
+            _ => titled("Dishes", rows(&["Soup"])),
+        })
+    };
+    let (tapped, _) = taps("Large");
+    assert!(tapped.ends_with(&["Large".into(), "Save".into()]), "{tapped:?}");
+    let (tapped, end) = taps("Small");
+    assert!(!tapped.contains(&"Save".into()) && matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+}
+
+#[test]
+fn a_search_picks_no_option_of_a_forms_drop_down() {
+    let (tapped, _) = pursue("open the pantry", dish("", "None", false), |label| dish("", "None", label == "None"));
+    assert!(
+        tapped.contains(&"None".into()) && !tapped.iter().any(|label| label == "Small" || label == "Large"),
+        "{tapped:?}"
+    );
+}

@@ -46,3 +46,33 @@ fn a_lists_first_row_is_no_title() {
     let list = Screen::new(400, 900, list.collect());
     assert_ne!(crate::layout::heading(&list).map(|title| title.label.as_str()), Some("Lena"));
 }
+
+#[test]
+fn things_of_another_kind_are_not_those_that_their_name_begins_with() {
+    let ending = |row: &str| {
+        pursue("show the books", titled("Welcome", rows(&[row, "Help"])), |label| {
+            titled(label, rows(&["One", "Two", "Three"]))
+        })
+        .1
+    };
+    assert!(matches!(ending("Book clubs"), Next::Stuck(_)));
+    assert!(matches!(ending("Book list"), Next::Done(_)));
+}
+
+#[test]
+fn a_field_is_not_the_list_that_a_goal_asks_to_see() {
+    let page = || titled("Welcome", field("Old letters", "Drafts", 200));
+    let (_, end) = pursue("show the old letters", page(), |_| page());
+    assert!(matches!(end, Next::Stuck(_)), "{end:?}");
+}
+
+#[test]
+fn a_tab_without_the_goals_words_does_not_do_its_deed() {
+    let tabs = || [at(Role::Tab, "Overview", 10, 160), at(Role::Tab, "Subscriptions", 200, 160)];
+    let (tapped, end) =
+        pursue("unsubscribe from the list garden", titled("Lists", rows(&["Garden", "Chess"])), |label| {
+            let entries = if label == "Subscriptions" { rows(&["Daily", "Weekly", "Monthly"]) } else { Vec::new() };
+            titled("Garden", tabs().into_iter().chain(entries))
+        });
+    assert!(matches!(end, Next::Stuck(_)), "{tapped:?} {end:?}");
+}

@@ -44,9 +44,17 @@ fn page(title: &str) -> Screen {
 }
 
 /// What was tapped or typed and how it ended, where `answer` gives the screen after each.
-fn pursue(goal: &str, mut shown: Screen, mut answer: impl FnMut(&str) -> Screen) -> (Vec<String>, Next) {
-    let mut pursuit =
-        Pursuit::new(&goal.parse().unwrap(), Brief::new("app", Policy::default()), AppMap::in_memory().unwrap());
+fn pursue(goal: &str, shown: Screen, answer: impl FnMut(&str) -> Screen) -> (Vec<String>, Next) {
+    pursue_under(Policy::default(), goal, shown, answer)
+}
+
+fn pursue_under(
+    policy: Policy,
+    goal: &str,
+    mut shown: Screen,
+    mut answer: impl FnMut(&str) -> Screen,
+) -> (Vec<String>, Next) {
+    let mut pursuit = Pursuit::new(&goal.parse().unwrap(), Brief::new("app", policy), AppMap::in_memory().unwrap());
     let (mut tapped, mut effect) = (Vec::new(), Effect::NotTaken);
     for _ in 0..200 {
         match pursuit.next(&Observation::new(&shown, effect), &mut Matcher::without_meaning()).unwrap() {

@@ -179,3 +179,29 @@ fn the_delete_of_what_holds_an_item_is_left_alone() {
     });
     assert!(tapped[0] == "Robin" && !tapped.contains(&"Delete".into()), "{tapped:?}");
 }
+
+#[test]
+fn a_columns_heading_that_says_the_kind_is_not_the_item() {
+    let lists = || titled("Shelves and racks", rows(&["Rack", "Jars", "Tins"]));
+    let mut shown = lists();
+    shown.elements.remove(0);
+    shown.elements[0] = text("Racks", 30, 24);
+    assert_eq!(pursue("delete the rack jars", shown, |_| lists()).0[0], "Jars");
+}
+
+#[test]
+fn nothing_is_called_deleted_while_the_app_still_asks() {
+    // The tabs make the question pass for the list's own page.
+    let page = |body: [Element; 2]| {
+        let tabs = (0..).zip(["Info", "Guests", "Rules", "Notes", "Files", "Hours"]);
+        titled("Shelves", tabs.map(|(place, tab)| cell(Role::Tab, tab, place % 3, 160 + 30 * (place / 3))).chain(body))
+    };
+    let list = page([at(Role::Row, "Jars", 10, 260), icon("delete", 360, 260)]);
+    let question = page([at(Role::Text, "Are you sure?", 10, 260), at(Role::Button, "Cancel", 10, 310)]);
+    let policy = Policy::default().avoiding([("destroy".to_owned(), vec!["delete".to_owned()])]);
+    let (tapped, end) = pursue_under(policy, "delete the shelf Jars", list, |_| question.clone());
+    assert!(
+        tapped[0] == "delete" && matches!(&end, Next::Stuck(why) if why.contains("still asks")),
+        "{tapped:?} {end:?}"
+    );
+}

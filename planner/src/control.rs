@@ -196,6 +196,11 @@ impl Control {
         matches!(self.role, Role::Icon | Role::Button) && ["•••", "...", "…"].contains(&self.label.as_str())
     }
 
+    /// A row of a list, or the link that stands for one in a table.
+    pub(crate) fn is_an_entry(&self) -> bool {
+        matches!(self.role, Role::Row | Role::Link)
+    }
+
     /// A dotted rule, or another mark that was read as text and says nothing.
     pub(crate) fn is_a_speck(&self) -> bool {
         // Three dots on a button open a menu.

@@ -92,7 +92,7 @@ impl Policy {
         // Outside a dialog only a question or a warning counts: a form may well have a Delete button beside its Save.
         // The notes under an editor's fields are no warnings about its Save.
         let is_an_editor = words(&control.label) == ["save"]
-            && screen.elements.iter().filter(|element| element.role == Role::Field).count() >= 2;
+            && screen.elements.iter().filter(|input| input.role == Role::Field || input.role.is_toggle()).count() >= 2;
         let prose = screen.elements.iter().filter(|element| element.role == Role::Text || element.label.ends_with('?'));
         // Nor does a field's caption say what its form does, or a line of links.
         let is_a_caption = |text: &Element| {

@@ -191,6 +191,9 @@ impl Wish {
         };
         // "The photo I took" ends at its relative clause.
         let object = object.split(|token| token.is("i which")).next().unwrap_or(object);
+        // In "mark the book Emma as lent" the state is no part of its name.
+        let state = object.windows(2).position(|pair| self.kind == Kind::Do && pair[0].is_name() && pair[1].is("as"));
+        let object = &object[..state.map_or(object.len(), |at| at + 1)];
         let start = object.iter().position(|token| !token.is("the my this that a an")).unwrap_or(object.len());
         let name = match object.iter().position(|token| token.is_quoted) {
             Some(at) => &object[at..=at],

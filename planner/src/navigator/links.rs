@@ -66,10 +66,11 @@ pub(super) fn divide(screen: &Screen, controls: &mut Vec<Control>, tapped: Optio
         };
         before.elements.iter().any(is_its_arrow)
             && screen.keyboard.is_none()
-            && screen
+            // One that has no value yet shows only dashes.
+            && (!opener.label.contains(char::is_alphanumeric) || screen
                 .texts
                 .iter()
-                .any(|line| opener.bounds.contains(line.bounds.centre()) && opener.label.contains(&line.text))
+                .any(|line| opener.bounds.contains(line.bounds.centre()) && opener.label.contains(&line.text)))
     };
     let opener = tapped.filter(is_a_drop_down);
     for element in screen.elements.iter().filter(|each| each.role != Role::Region) {

@@ -7,7 +7,7 @@ use super::rows::{item_fit, names_item, only_unfolds};
 use super::scales::Stepper;
 use crate::Control;
 use crate::form::Field;
-use crate::goal::{Kind, Wish};
+use crate::goal::{Kind, Wish, is_editing};
 use crate::navigator::View;
 use crate::navigator::tables::{heads_checkboxes, looks_like_a_link};
 use crate::scorer::{Context, Label};
@@ -150,6 +150,15 @@ impl Candidate {
         match wish.kind {
             // An address or a key may repeat the name.
             Kind::Rename if holds_another_name || !is_for_names(field) && fields.iter().any(has_the_name) => true,
+            // What an Edit has opened is a thing that exists already.
+            Kind::Add => {
+                let verb = self.after.way.iter().rev().nth(1).and_then(|label| label.split(' ').next());
+                verb.is_some_and(|verb| is_editing(&verb.to_lowercase()) || field.holds_a_value)
+                    && !self.after.has_committed
+                    && is_for_names(field)
+                    && !field.shown.is_empty()
+                    && field.shown != field.name
+            }
             // A table's cell with the item's name may pass for a field.
             Kind::Do
                 if self.fit.precision() == 1.0

@@ -4,7 +4,7 @@ use tapsight_matching::words;
 use tapsight_screen::{Role, State};
 
 use super::candidates::{Candidate, LIKELY};
-use super::rows::{has_arrow, heads_a_section};
+use super::rows::{has_arrow, heads_a_section, holds_a_value};
 use super::scales::Stepper;
 use crate::Control;
 use crate::goal::{Kind, Wish, is_editing};
@@ -28,11 +28,12 @@ fn cap(candidate: &mut Candidate, most: f32) {
 
 /// "Banana pancakes" is no way to "Banana bread".
 fn discount_near_names(wish: &Wish, candidates: &mut [Candidate]) {
-    let rows: Vec<_> = candidates.iter().map(|each| (each.control.role, each.fit.spelled, each.is_item())).collect();
-    for each in candidates.iter_mut().filter(|each| each.control.role == Role::Row && !each.is_item()) {
+    let rows: Vec<_> =
+        candidates.iter().map(|each| (each.control.is_an_entry(), each.fit.spelled, each.is_item())).collect();
+    for each in candidates.iter_mut().filter(|each| each.control.is_an_entry() && !each.is_item()) {
         let (spelled, says_more) = (each.fit.spelled, each.fit.precision() < 1.0);
-        let is_outdone = rows.iter().any(|&(role, theirs, is_item)| {
-            role == Role::Row && theirs.holds(spelled) && theirs != spelled && (says_more || is_item)
+        let is_outdone = rows.iter().any(|&(is_an_entry, theirs, is_item)| {
+            is_an_entry && theirs.holds(spelled) && theirs != spelled && (says_more || is_item)
         });
         if !spelled.is_empty() && is_outdone {
             cap(each, OUTDONE);
@@ -40,6 +41,15 @@ fn discount_near_names(wish: &Wish, candidates: &mut [Candidate]) {
             cap(each, HALF_NAMED);
         }
     }
+}
+
+/// Addresses at one domain share most of their words, and are no way to one another.
+fn discount_other_addresses(wish: &Wish, candidates: &mut [Candidate]) {
+    let Some(wanted) = wish.phrase.split(' ').find(|word| word.contains('@')) else { return };
+    let is_another = |each: &&mut Candidate| {
+        each.control.label.contains('@') && !Fit::between(wanted, &each.control.label).is_whole() && !each.is_item()
+    };
+    candidates.iter_mut().filter(is_another).for_each(|each| cap(each, OUTDONE));
 }
 
 /// A new thing is added by a control that says so, in the place where it belongs. The rows on the way there add nothing.
@@ -60,8 +70,7 @@ fn weigh_for_adding(wish: &Wish, view: &View, context: &Context, each: &mut Cand
     if (is_its_own || names_its_kind) && each.toggle.is_none() && !matches!(each.control.role, Role::Text | Role::Field)
     {
         score.target = score.target.max(ITS_MENU);
-    } else if has_a_value && !says_to_add && !is_in_a_menu && (each.control.role == Role::Row || each.toggle.is_some())
-    {
+    } else if has_a_value && !says_to_add && !is_in_a_menu && (each.control.is_an_entry() || each.toggle.is_some()) {
         let is_the_place = fit.precision() == 1.0 && wish.place.holds(fit.spelled) && each.toggle.is_none();
         (score.way, score.target) = (if is_the_place { 1.0 } else { score.way + score.target }, 0.0);
     }
@@ -125,6 +134,9 @@ fn weigh_the_account(wish: &Wish, view: &View, candidates: &mut [Candidate]) {
             view.controls.iter().filter(ends_the_bar).find(|control| is_a_name(control) && view.menu_icon().is_none())
         }
     };
+    // A narrow screen may keep only the arrow after that name.
+    let is_its_arrow = |icon: &&Control| icon.is_icon && icon.label == "dropdown" && ends_the_bar(icon);
+    let last = last.or_else(|| view.controls.iter().find(is_its_arrow));
     // The page under a menu may open with the same name.
     let own = candidates.iter_mut().find(|each| last.is_some_and(|last| last.label == each.control.label));
     if let Some(own) = own.filter(|own| wish.is_personal() && own.toggle.is_none()) {
@@ -139,8 +151,10 @@ pub(super) fn is_the_open_tab(control: &Control, view: &View) -> bool {
 
 pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mut [Candidate]) {
     discount_near_names(wish, candidates);
+    discount_other_addresses(wish, candidates);
     prefer_the_add_button(wish, context, candidates);
     weigh_the_account(wish, view, candidates);
+    let drop_downs = view.controls.iter().filter(|control| holds_a_value(control, view)).count();
     let is_a_form = view.fields().iter().filter(|field| !field.is_search_box(&view.controls)).count() >= 2;
     for each in candidates.iter_mut() {
         if wish.kind == Kind::Add && !context.has_committed {
@@ -150,7 +164,7 @@ pub(super) fn apply(wish: &Wish, view: &View, context: &Context, candidates: &mu
         let (control, fit, score) = (&each.control, &each.fit, &mut each.score);
         let is_the_items = (context.item.is_some() || each.item.is_some()) && !context.has_committed;
         let edits = words(&control.label).first().is_some_and(|verb| is_editing(verb))
-            && !(is_a_form && context.item.is_some());
+            && !((is_a_form || drop_downs >= 2) && context.item.is_some());
         // A drop-down with a caption holds a value, and one without holds commands.
         let opens_a_menu = each.label.is_icon && each.label.text == "more"
             || control.role == Role::Button

@@ -18,7 +18,12 @@ const MAX_CONFIRMATIONS: usize = 4;
 
 /// A long one may be cut off before its mark.
 fn is_a_question(text: &str) -> bool {
-    text.contains('?') || ["are you ", "do you "].iter().any(|opening| text.to_lowercase().starts_with(opening))
+    text.contains('?') || asks_the_user(text)
+}
+
+/// Any other question may be the name of a row.
+pub(super) fn asks_the_user(text: &str) -> bool {
+    ["are you ", "do you "].iter().any(|opening| text.to_lowercase().starts_with(opening))
 }
 
 /// A question that the earlier screen did not ask.
@@ -35,11 +40,14 @@ impl Pursuit {
             (self.navigator.view.clone(), self.progress.work.clone()?, self.progress.start.clone()?);
         let (fields, is_overlay) = (view.fields(), view.screen.overlay.is_some());
         let has_scrolled_on = work.scrolls > 0 && !work.typed.is_empty();
-        // An editor's area passes for a row.
+        // An editor's area passes for a row or a text.
         let has_typed_below = !fields.is_empty()
             && !is_overlay
             && view.screen.keyboard.is_none()
-            && view.controls.iter().any(|row| row.role == Role::Row && work.typed.contains(&row.label));
+            && view
+                .controls
+                .iter()
+                .any(|row| matches!(row.role, Role::Row | Role::Text) && work.typed.contains(&row.label));
         // The keyboard hides some fields, and the others are then counted anew.
         let shows_a_value = |field: &Field| work.typed.iter().any(|value| Fit::between(value, &field.shown).is_exact());
         let has_typed_here = work.is_unsent
@@ -116,9 +124,9 @@ impl Pursuit {
         // A short page beside the app's menu may pass for one that the search has seen.
         let asks_to_delete = wish.kind == Kind::Delete
             && work.confirmations == 0
-            && [&work.origin, &start].iter().all(|before| new_question(&view, before).is_some());
+            && [&work.origin, &start].iter().all(|before| new_question(&view, before).is_some_and(asks_the_user));
         let is_new_question =
-            view.page != work.origin.page && (asks_to_delete || !self.progress.visits.contains_key(&view.page));
+            asks_to_delete || view.page != work.origin.page && !self.progress.visits.contains_key(&view.page);
         let has_ticked = self.has_ticked_a_form(wish);
         let says_the_deed = |control: &Control| {
             control.role == Role::Button && control.label.contains(' ') && wish.is_said_again_by(&control.label)

@@ -104,7 +104,11 @@ impl Pursuit {
                 {
                     0.0
                 }
-                () if control.role == Role::Text && self.has_a_list_to_find(wish, &control.label) => 2.0 * CURIOSITY,
+                () if matches!(control.role, Role::Text | Role::Link)
+                    && self.has_a_list_to_find(wish, &control.label) =>
+                {
+                    2.0 * CURIOSITY
+                }
                 () if may_commit && candidate.is_target(wish, view) => (candidate.score.target + LIKELY).powi(2),
                 () if self.is_way_out(control) => {
                     if control.affirms() {
@@ -169,7 +173,11 @@ impl Pursuit {
                 }
                 () if self.progress.folds.contains(&control.key()) => candidate.lead() + PART_OF_THE_APP,
                 () if is_prose(candidate) && !is_hinted => candidate.lead().min(CURIOSITY),
-                () if control.role == Role::Text && !is_hinted && !candidate.is_item() => candidate.lead() / 2.0,
+                // A link may be seen as plain text, so one that is made of the goal's words is not passed over.
+                () if control.role == Role::Text && !is_hinted && !candidate.is_item() => {
+                    let is_named = candidate.fit.precision() == 1.0 && candidate.score.way >= SURE;
+                    candidate.lead() * if is_named { 1.0 } else { 0.5 }
+                }
                 () if is_the_open_tab(control, view) => candidate.lead(),
                 // Each tab of the bottom bar is a whole part of the app, and one step away.
                 () if control.is_in_the_bottom_bar() => candidate.lead() + PART_OF_THE_APP,
@@ -188,7 +196,7 @@ impl Pursuit {
                     candidate.lead() + PART_OF_THE_APP * share
                 }
                 // An item may be kept under a row on its topic, as a recipe is under "Cooking".
-                () if lacks_a_name && control.role == Role::Row && !wish.item.is_empty() && !view.is_drawer() => {
+                () if lacks_a_name && control.is_an_entry() && !wish.item.is_empty() && !view.is_drawer() => {
                     let own = wish.item - wish.item_kinds;
                     let nearness = own.places().map(|at| candidate.fit.nearness[at]).fold(0.0, f32::max);
                     let is_on_its_topic = candidate.fit.spelled.is_empty()

@@ -7,7 +7,7 @@ use tapsight_screen::Role;
 
 use super::Pursuit;
 use super::candidates::Candidate;
-use super::rows::only_unfolds;
+use super::rows::holds_a_value;
 use crate::Control;
 use crate::goal::is_deleting;
 use crate::navigator::{View, keeps_half_of};
@@ -56,10 +56,14 @@ impl Pursuit {
         let view = &self.navigator.view;
         let rows = opened_by(&head.control, before, view);
         let has_commands = rows.iter().any(|row| words(&row.label).first().is_some_and(|verb| is_deleting(verb)));
-        let is_a_form = before.controls.iter().any(|button| button.role == Role::Button && button.saves())
-            || before.fields().iter().any(|field| !field.is_search_box(&before.controls));
-        let has_options =
-            is_a_form && !head.control.caption.is_empty() && only_unfolds(&head.control, before) == Some(true);
+        let has_options = holds_a_value(&head.control, before) && keeps_half_of(&before.controls, &view.controls);
+        // A list of options repeats the chosen one, and may open upward.
+        let is_an_option = |now: &&Control| {
+            now.bounds.gap_across(head.control.bounds) < 0
+                && !now.bounds.contains(head.control.point)
+                && before.controls.iter().all(|old| old.label != now.label || old.bounds.overlap(now.bounds) < 0.5)
+        };
+        let rows = if has_options { view.controls.iter().filter(is_an_option).collect() } else { rows };
         let rows: HashSet<_> = rows.into_iter().map(Control::key).collect();
         if !rows.is_empty() && !view.is_drawer() {
             self.progress.menus.insert(view.page, Menu { rows, was_the_target, has_commands, has_options });

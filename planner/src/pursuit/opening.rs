@@ -62,8 +62,13 @@ impl Pursuit {
         // A page that a mere guess has led to must have the goal's own words.
         let is_a_guess =
             self.progress.visits.get(&view.page).is_some_and(|visit| visit.was_a_guess) && fit.spelled.is_empty();
+        // One "Recipe" is not "the dishes", however near the words are.
+        let is_one_of_their_like = fit.spelled.is_empty()
+            && !title.label.ends_with('s')
+            && wish.say(wish.item).strip_suffix('s').is_some_and(|one| self.has_a_list_to_find(wish, one));
         let is_meant = (is_its_like || reading.title >= (1.0 + LIKELY) / 2.0)
             && !is_a_guess
+            && !is_one_of_their_like
             && (fit.spelled | context.spent).holds(wish.names)
             && !fit.is_opposed;
         // "Photos and videos" as a title is not enough while a row says "Photos" and no more.

@@ -207,6 +207,11 @@ pub(super) fn has_arrow(control: &Control, view: &View) -> bool {
     view.screen.elements.iter().any(is_its_arrow)
 }
 
+/// Whether it is a drop-down with a caption. One without holds commands.
+pub(super) fn holds_a_value(control: &Control, view: &View) -> bool {
+    !control.caption.is_empty() && only_unfolds(control, view) == Some(true)
+}
+
 /// Whether an arrow at a row's end shows that it has rows of its own.
 pub(super) fn heads_a_section(row: &Control, view: &View) -> bool {
     crate::drawer::arrow_of(row, &view.screen).is_some()

@@ -41,7 +41,7 @@ impl Pursuit {
             .view
             .controls
             .iter()
-            .any(|row| row.role == Role::Row && item_fit(wish, &context, &row.label).is_some());
+            .any(|row| row.is_an_entry() && item_fit(wish, &context, &row.label).is_some());
         // A large heading names a page that a part of the item's name has led to.
         let heading =
             subheading(&self.navigator.view.screen).filter(|_| context.spent.meets(wish.item - wish.item_kinds));

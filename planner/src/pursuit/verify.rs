@@ -7,7 +7,7 @@ use super::Pursuit;
 use super::candidates::Candidate;
 use super::commit::Work;
 use super::complaints::is_same_form;
-use super::finishing::new_question;
+use super::finishing::{asks_the_user, new_question};
 use super::opening::LONG_SEARCH;
 use super::rows::{has_arrow, is_an_address};
 use super::scales;
@@ -352,8 +352,8 @@ impl Pursuit {
         if is_unanswered {
             return Err("its dialog is still open".into());
         } else if wish.kind == Kind::Delete
-            && view.controls.iter().any(Control::declines)
             && let Some(question) = new_question(view, &work.origin)
+            && (asks_the_user(question) || view.controls.iter().any(Control::declines))
         {
             return Err(format!("the app still asks {question:?}"));
         } else if wish.kind == Kind::Do

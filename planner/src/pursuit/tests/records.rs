@@ -205,3 +205,57 @@ fn nothing_is_called_deleted_while_the_app_still_asks() {
         "{tapped:?} {end:?}"
     );
 }
+
+#[test]
+fn a_new_thing_is_not_named_in_the_editor_of_an_old_one() {
+    let (tapped, end) = pursue("create a shelf called Spices", titled("Welcome", rows(&["Edit"])), |_| editor("Jars"));
+    assert!(tapped[0] == "Edit" && !tapped.contains(&"type Spices".into()), "{tapped:?} {end:?}");
+}
+
+#[test]
+fn the_state_that_an_item_is_marked_with_is_a_checkbox_of_its_form() {
+    let form = || {
+        let mut form = editor("Jars");
+        form.elements.push(at(Role::Checkbox, "Dusted", 10, 360));
+        form
+    };
+    let (tapped, _) = pursue("mark the shelf Jars as dusted", titled("Shelves", rows(&["Tins", "Jars"])), |_| form());
+    assert_eq!(tapped[..2], ["Jars", "Dusted"]);
+}
+
+#[test]
+fn an_address_at_the_same_domain_is_no_way_to_the_one_that_is_named() {
+    let home = || titled("Club", rows(&["ada@example.org", "Members"]));
+    assert_eq!(pursue("remove the member bob@example.org", home(), |_| home()).0[0], "Members");
+}
+
+#[test]
+fn a_question_on_the_items_own_page_is_answered() {
+    let page = |body: Vec<Element>| {
+        titled("Shelf", rows(&["Info", "Guests", "Rules", "Notes", "Files"]).into_iter().chain(body))
+    };
+    let own = || page(vec![at(Role::Row, "Jars", 10, 460), icon("delete", 360, 460)]);
+    let policy = Policy::default().avoiding([("destroy".to_owned(), vec!["delete".to_owned()])]);
+    let (tapped, _) = pursue_under(policy, "delete the shelf Jars", own(), |_| {
+        page(vec![
+            at(Role::Text, "Are you sure you want to delete it", 10, 460),
+            at(Role::Button, "Yes, delete it", 10, 500),
+        ])
+    });
+    assert_eq!(tapped[..2], ["delete", "Yes, delete it"]);
+}
+
+#[test]
+fn a_note_among_a_forms_checkboxes_says_nothing_of_its_save() {
+    let policy = Policy::default().avoiding([("send".to_owned(), vec!["share".to_owned()])]);
+    let note = at(Role::Text, "Lets you share links with guests", 10, 230);
+    let parts = vec![
+        at(Role::Button, "Save", 10, 400),
+        at(Role::Checkbox, "Links", 10, 200),
+        note,
+        at(Role::Checkbox, "Hints", 10, 300),
+    ];
+    let screen = Screen::new(400, 900, parts);
+    let save = screen.elements.iter().find(|each| each.label == "Save").unwrap();
+    assert_eq!(policy.harm(&crate::Control::of(save, &screen), &screen, &mut Matcher::without_meaning()), None);
+}

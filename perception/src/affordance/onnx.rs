@@ -27,7 +27,7 @@ const NESTED: f32 = 0.65;
 /// The share of its confidence that it loses where the screen is surely covered.
 const COVERED: f32 = 0.4;
 /// Many rows and cards look a little like a field, so being the likeliest role is not enough.
-const SURE_FIELD: f32 = 0.6;
+const SURE_FIELD: f32 = 0.85;
 
 pub(super) struct Onnx;
 

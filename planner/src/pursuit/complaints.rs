@@ -69,6 +69,9 @@ impl Pursuit {
             .live_texts()
             .map(|line| &line.text)
             .filter(|text| before.screen.texts.iter().all(|old| old.text != **text));
-        new.filter(|_| is_same_place).find(|text| is_a_complaint(text) && !is_control(text)).cloned()
+        // A browser scrolls to the field that it wants filled, and the form may then pass for another page.
+        new.filter(|text| is_same_place || text.starts_with("Please fill"))
+            .find(|text| is_a_complaint(text) && !is_control(text))
+            .cloned()
     }
 }

@@ -183,3 +183,18 @@ fn a_search_picks_no_option_of_a_forms_drop_down() {
         "{tapped:?}"
     );
 }
+
+#[test]
+fn a_plea_to_fill_a_field_fails_the_goal_on_whatever_page_it_shows() {
+    let home = titled("Dishes", [at(Role::Button, "Add dish", 10, 200)]);
+    let (_, end) = pursue("add a dish called Soup", home, |label| match label {
+        "Add dish" => dish("", "None", false),
+        "type Soup" => dish("Soup", "None", false),
+        _ => Screen::new(
+            400,
+            900,
+            vec![text("Notes", 30, 24), text("Please fill out this field.", 200, 16), text("Soup", 300, 16)],
+        ),
+    });
+    assert!(matches!(&end, Next::Stuck(why) if why.contains("Please fill")), "{end:?}");
+}
